@@ -1,0 +1,4 @@
+from accounts.models.installation import Installation
+from accounts.models.users import Address, User
+
+__all__ = ["Address", "Installation", "User"]

@@ -1,0 +1,19 @@
+from annotation.models.annotations import Annotation, Edit, Note
+from annotation.models.imports import ImportBatch
+from annotation.models.pairs import Pair, Pool
+from annotation.models.projects import Guidelines, Membership, Project
+from annotation.models.queue import Hold, Seat
+
+__all__ = [
+    "Annotation",
+    "Edit",
+    "Guidelines",
+    "Hold",
+    "ImportBatch",
+    "Membership",
+    "Note",
+    "Pair",
+    "Pool",
+    "Project",
+    "Seat",
+]
