@@ -1,0 +1,1 @@
+"""Reports as text, CSV, Markdown, LaTeX, HTML and charts. Imports no Django."""
