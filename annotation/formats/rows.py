@@ -1,0 +1,52 @@
+"""What the readers of every format yield, and the tally of the rows that cannot be used."""
+
+from typing import NamedTuple
+
+EXPLAINED_ROWS = 20
+MAX_LINE_RANGES = 100_000
+
+Cells = tuple[int, list[str]]  # a line number, and that row's trimmed cells
+Record = tuple[int, dict[str, str]]  # a line number, and that row's cells by column name
+
+
+class NotText(str):
+    """The written form of a value that cannot be a sentence: a JSON list, a date, `#NAME?`."""
+
+    __slots__ = ()
+
+
+class BadRow(NamedTuple):
+    line: int
+    problem: str
+
+
+class BadRows:
+    """Names every bad row of one file: the first with their problems, the rest by line."""
+
+    def __init__(self, file_name: str) -> None:
+        self.file_name = file_name
+        self.count = 0
+        self._explained: list[BadRow] = []
+        self._ranges: list[list[int]] = []
+        self._unnamed = 0
+
+    def add(self, line: int, problem: str) -> None:
+        self.count += 1
+        if len(self._explained) < EXPLAINED_ROWS:
+            self._explained.append(BadRow(line, problem))
+        elif self._ranges and self._ranges[-1][1] == line - 1:
+            self._ranges[-1][1] = line
+        elif len(self._ranges) < MAX_LINE_RANGES:
+            self._ranges.append([line, line])
+        else:
+            self._unnamed += 1
+
+    def describe(self) -> list[str]:
+        lines = [
+            f"{self.file_name}, line {line}: {problem}" for line, problem in sorted(self._explained)
+        ]
+        if self._ranges:
+            spans = (f"{a}" if a == b else f"{a}-{b}" for a, b in sorted(self._ranges))
+            more = f" and {self._unnamed:,} more" if self._unnamed else ""
+            lines.append(f"{self.file_name}, further bad lines: {', '.join(spans)}{more}")
+        return lines

@@ -1,0 +1,230 @@
+"""Any supported file as named columns and a stream of records. The content names the format."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+
+from annotation.errors import UserError
+from annotation.formats import shapes
+from annotation.formats.columns import (
+    Columns,
+    Roles,
+    UnclearColumns,
+    find_columns,
+    named_columns,
+    usual_width,
+)
+from annotation.formats.delimited import split_rows, tsv_quoting
+from annotation.formats.json_rows import is_json, json_records
+from annotation.formats.options import DELIMITERS, ReadOptions
+from annotation.formats.rows import BadRow, Cells, Record
+from annotation.formats.source import Source
+from annotation.formats.text import quoted
+
+SAMPLE_ROWS = 200
+SAMPLE_CHARS = 2_000_000
+
+_UNREAD_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as plain xlsx or CSV",
+    b"PAR1": "a Parquet file. Convert it to JSON Lines or CSV",
+    b"%PDF-": "a PDF file, not a table",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    format: str  # for people to read: "TSV", "xlsx, sheet 'Pairs'"
+    columns: Columns
+    records: Callable[[], Iterator[Record | BadRow]]
+
+
+def open_table(source: Source, roles: Roles, options: ReadOptions) -> Table:
+    magic = next(source.chunks(), b"")
+    if magic.startswith(b"PK\x03\x04"):
+        return _workbook(source, roles, options)
+    for signature, what in _UNREAD_FORMATS.items():
+        if magic.startswith(signature):
+            raise UserError(f"{source.name} is {what}.")
+    start = next(source.texts(), "")
+    if start.count("\0") > len(start) // 10:
+        raise UserError(
+            f"{source.name}, line 1: this is not text in the encoding tried. If it is UTF-16 "
+            "without a byte-order mark, use --encoding utf-16-le."
+        )
+    if is_json(start) and not options.delimiter:
+        return _json(source, start, roles, options)
+    return _delimited(source, roles, options)
+
+
+def _json(source: Source, start: str, roles: Roles, options: ReadOptions) -> Table:
+    first = list(islice(json_records(source, start), SAMPLE_ROWS // 10))
+    sample = [row[1] for row in first if not isinstance(row, BadRow)]
+    if not sample:
+        raise _nothing_readable(source, first)
+    names = tuple(dict.fromkeys(name for record in sample for name in record))
+    grid = [[record.get(name, "") for name in names] for record in sample]
+    try:
+        found = named_columns(names, grid, roles, options)
+    except UserError as error:
+        raise _about(source, error) from None
+    columns = Columns(names, {role: names[position] for role, position in found.items()})
+    return Table("JSON", columns, partial(json_records, source, start))
+
+
+def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:
+    from annotation.formats.workbook import read_sheets, sheet_rows  # Slow to load.
+
+    tables, refusals = {}, []
+    for sheet in read_sheets(source, options.sheet):
+        if sample := _sample(sheet_rows(sheet)):
+            try:
+                columns = find_columns(sample, roles, options)
+            except UserError as error:
+                refusals.append(error)
+                continue
+            rows = partial(sheet_rows, sheet)
+            tables[sheet.name] = Table(
+                f"xlsx, sheet {quoted(sheet.name)}", columns, partial(_records, rows, columns)
+            )
+    if len(tables) > 1:
+        raise UserError(
+            f"{source.name} has several sheets that could be meant: "
+            f"{', '.join(map(quoted, tables))}. Choose one with --sheet."
+        )
+    if not tables:
+        raise _about(source, refusals[0]) if refusals else _nothing_readable(source, [])
+    return tables.popitem()[1]
+
+
+def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
+    readings: list[tuple[float, Table]] = []
+    refusals: list[tuple[float, UserError]] = []
+    for delimiter in _delimiters(options):
+        rows = partial(split_rows, source, delimiter, _quoting(source, delimiter, options))
+        sample = _sample(rows())
+        if not sample:
+            continue
+        width = usual_width(sample)
+        regularity = sum(len(cells) == width > 1 for _, cells in sample) / len(sample)
+        try:
+            columns = find_columns(sample, roles, options)
+        except UserError as error:
+            refusals.append((regularity, error))
+        else:
+            name = "TSV" if delimiter == "\t" else f"CSV with {quoted(delimiter)} between fields"
+            table = Table(name, columns, partial(_records, rows, columns, strict=True))
+            if columns.header or options.delimiter:
+                return table
+            if delimiter != "\t" and _is_prose(sample):
+                continue
+            readings.append((regularity, table))
+        if delimiter == "\t" and regularity >= 0.5:
+            break  # Sentences hold commas and semicolons, but seldom tabs.
+    readings.sort(key=lambda reading: -reading[0])
+    if readings[1:] and readings[1][0] >= 0.9 * readings[0][0]:
+        raise UserError(
+            f"{source.name} can be read as {readings[0][1].format} or as {readings[1][1].format}. "
+            "Choose with --delimiter."
+        )
+    best, refusal = max(refusals, key=lambda refused: refused[0], default=(0.0, None))
+    if readings and readings[0][0] >= 0.5:
+        return readings[0][1]
+    if refusal and (best or options.delimiter or not isinstance(refusal, UnclearColumns)):
+        raise _about(source, refusal)
+    if not refusals and not readings:
+        raise _nothing_readable(source, islice(rows(), 1))
+    raise UserError(
+        f"{source.name} is not a table with a tab, comma, semicolon or | between its columns. "
+        "If another character separates them, name it with --delimiter."
+    )
+
+
+def _delimiters(options: ReadOptions) -> list[str]:
+    if not options.delimiter:
+        return list(DELIMITERS.values())
+    delimiter = (DELIMITERS | {"\\t": "\t"}).get(options.delimiter.lower(), options.delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n\0 ':
+        raise UserError(f"--delimiter must be {', '.join(DELIMITERS)} or one other character.")
+    return [delimiter]
+
+
+def _quoting(source: Source, delimiter: str, options: ReadOptions) -> Callable[[], str]:
+    @cache
+    def decide() -> str:
+        if options.quoting != "auto":
+            return options.quoting
+        if delimiter != "\t":
+            return "yes"
+        sample = _sample(split_rows(source, "\t", lambda: "no"))
+        width = usual_width(sample)
+        if width == 1 or shapes.is_release([cells for _, cells in sample if len(cells) == width]):
+            return "no"
+        return tsv_quoting(source)
+
+    return decide
+
+
+def _is_prose(sample: list[Cells]) -> bool:
+    """Whether these are single sentences cut at a comma: `Well, I never.`"""
+    rows = [cells for _, cells in sample]
+    return all(len(cells) <= 2 for cells in rows) and all(
+        not shapes.ends_sentence(cells[0]) and shapes.ends_sentence(cells[-1]) for cells in rows
+    )
+
+
+def _sample(rows: Iterable[Cells | BadRow]) -> list[Cells]:
+    sample: list[Cells] = []
+    size = 0
+    for row in islice(rows, SAMPLE_ROWS):
+        if not isinstance(row, BadRow):
+            sample.append(row)
+            size += sum(map(len, row[1])) + len(row[1])
+            if size > SAMPLE_CHARS and len(sample) > 1:
+                break
+    return sample
+
+
+def _records(
+    rows: Callable[[], Iterator[Cells | BadRow]], columns: Columns, strict: bool = False
+) -> Iterator[Record | BadRow]:
+    """`strict` is for formats in which a stray delimiter shifts the cells after it."""
+    header, names = list(columns.header), list(columns.names)
+    unused = [
+        name
+        for name in names
+        if re.fullmatch(r"column\d+|Unnamed: 0", name) and name not in columns.roles.values()
+    ]
+    # pandas and R put row numbers in a first column that has no name.
+    index = names[0] if header and names[0] in unused and names[0] != header[0] else None
+    while strict and header and not header[len(names) - 1] and names[-1] in unused:
+        unused.remove(names.pop())
+    width = len(names)
+    for row in rows():
+        if row[0] <= columns.header_line:
+            continue
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        line, cells = row
+        if len(cells) != width and (len(cells) < width or any(cells[width:])):
+            yield BadRow(line, f"it has {len(cells)} fields where the other rows have {width}.")
+        elif cells != header:  # Joining files repeats the header.
+            record = dict(zip(names, cells, strict=False))
+            for name in unused:
+                if name == index or not record[name]:
+                    del record[name]
+            yield line, record
+
+
+def _about(source: Source, error: UserError) -> UserError:
+    error.args = (f"{source.name}: {error}",)
+    return error
+
+
+def _nothing_readable(source: Source, rows: Iterable[object]) -> UserError:
+    for row in rows:
+        if isinstance(row, BadRow):
+            return UserError(f"{source.name}, line {row.line}: {row.problem}")
+    return UserError(f"{source.name} is empty.")

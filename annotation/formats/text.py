@@ -1,0 +1,68 @@
+"""Rules about single values: comparing sentences, deriving ids, matching labels, formulas."""
+
+import re
+from hashlib import blake2b
+from unicodedata import normalize
+
+from rapidfuzz.distance import Levenshtein
+
+from annotation.scales import TRASH, Scale
+
+RELEASE_EDIT_RATIO = 0.4
+ORIGINAL_TOOL_TRASH = -1
+
+# Apostrophes before the sign count too: otherwise a text that starts with one could not be told
+# from a guarded text.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def fingerprint(sentence1: str, sentence2: str) -> bytes:
+    """Equal for the same two sentences in the same order, however their accents are composed."""
+    text = normalize("NFC", f"{sentence1}\0{sentence2}")
+    return blake2b(text.encode(), digest_size=8).digest()
+
+
+def derived_id(sentence1: str, sentence2: str) -> str:
+    """An id for a pair that has none. The letter keeps spreadsheets from reading a number."""
+    return f"p{fingerprint(sentence1, sentence2).hex()}"
+
+
+def edit_ratio(sentence1: str, sentence2: str) -> float:
+    """Character edit distance over the length of the shorter sentence."""
+    first, second = normalize("NFC", sentence1), normalize("NFC", sentence2)
+    return Levenshtein.distance(first, second) / min(len(first), len(second))
+
+
+def match_label(scale: Scale, text: str) -> int:
+    """The code of a label as files write it: `4`, `4.0`, `NEUTRAL`, `Mostly good`, or -1."""
+    wanted = text.strip().casefold()
+    for written in (scale.values, [label.name for label in scale.labels]):
+        for code, value in enumerate(written):
+            if value.casefold() == wanted:
+                return code
+    number = _number(wanted)
+    if number is not None:
+        for code, value in enumerate(scale.values):
+            if _number(value) == number:
+                return code
+    return scale.code(TRASH if number == ORIGINAL_TOOL_TRASH else text)
+
+
+def _number(text: str) -> float | None:
+    if re.fullmatch(r"-?\d+([.,]\d+)?(e[-+]?\d+)?", text):
+        return float(text.replace(",", "."))
+    return None
+
+
+def guard_formula(text: str) -> str:
+    """Keep a spreadsheet from running a CSV field as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """A user's text for a message: short, on one line, and with no control characters."""
+    return repr(text if len(text) <= limit else f"{text[:limit]}...")
