@@ -607,6 +607,10 @@ class Migration(migrations.Migration):
             model_name="hold",
             index=models.Index(fields=["annotator", "browser", "pool"], name="hold_holder"),
         ),
+        migrations.AddIndex(
+            model_name="hold",
+            index=models.Index(fields=["pool", "expires_ms"], name="hold_expiry"),
+        ),
         migrations.AddConstraint(
             model_name="hold",
             constraint=models.UniqueConstraint(fields=("pair", "annotator"), name="hold_once"),

@@ -19,7 +19,10 @@ class Hold(models.Model):
     expires_ms = models.BigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["annotator", "browser", "pool"], name="hold_holder")]
+        indexes = [
+            models.Index(fields=["annotator", "browser", "pool"], name="hold_holder"),
+            models.Index(fields=["pool", "expires_ms"], name="hold_expiry"),
+        ]
         constraints = [models.UniqueConstraint(fields=["pair", "annotator"], name="hold_once")]
 
     def __str__(self) -> str:
@@ -35,8 +38,8 @@ class Seat(models.Model):
     answered = models.IntegerField(default=0)  # ratings, hidden checks and repeats
     counted = models.IntegerField(default=0)
     last_ms = models.BigIntegerField(default=0)
-    # The person has annotated every half-done pair before this position, so the search for their
-    # next pair starts here, however far ahead of the others they are.
+    # No half-done pair before this position is open to the person, so the search for their next
+    # pair starts here, however far ahead of the others they are.
     bookmark = models.IntegerField(default=0)
 
     class Meta:
