@@ -1,0 +1,4 @@
+from annotation.admin.pages import patterns
+
+app_name = "project"
+urlpatterns = patterns

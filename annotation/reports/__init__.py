@@ -1,0 +1,1 @@
+"""Read-only questions about a project; each report is one frozen dataclass."""

@@ -1,0 +1,1 @@
+"""Every write to the database, one function for each use case."""

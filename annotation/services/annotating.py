@@ -1,0 +1,132 @@
+"""The annotator's cycle: get pairs, answer one, get more. Each call is one transaction."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from accounts.identity import Annotator
+from annotation import clock
+from annotation.errors import Conflict, NotFound
+from annotation.models import Note
+from annotation.services import holds, picking, tickets
+from annotation.services.counting import Answer, PairState
+from annotation.services.editing import revise
+from annotation.services.pools import OpenPool, open_pool
+from annotation.services.seating import Sitter, seat
+from annotation.services.settling import load_pairs, settle
+from annotation.services.tickets import Ticket
+
+MAX_HOLD = 5
+
+Notice = Literal["excluded", "training", "quota"]
+
+
+class ServedPair(NamedTuple):
+    ticket: str
+    sentence1: str
+    sentence2: str
+
+
+@dataclass(frozen=True)
+class Serving:
+    state: Literal["ready", "waiting", "done"]
+    pairs: list[ServedPair]
+    answered: int
+    notice: Notice | None = None  # why nothing is served, when pairs may be left
+
+
+def next_pairs(pool_id: int, who: Annotator, hold: int = 1) -> Serving:
+    with open_pool(pool_id) as pool:
+        return _serve(pool, seat(pool, who), hold, clock.now_ms())
+
+
+def save_answer(
+    sealed_ticket: str,
+    who: Annotator,
+    label: str,
+    hold: int = 1,
+    revision: int | None = None,
+    age_ms: int = 0,
+) -> Serving:
+    """Store an answer, or correct the one that this pair already has, and serve the next pairs."""
+    ticket = tickets.unseal(sealed_ticket, who)
+    with open_pool(tickets.pool_of(sealed_ticket)) as pool:
+        sitter = seat(pool, who)
+        label_code = pool.scale.code(label)
+        pair = _pair_of(pool, ticket)
+        now = clock.now_ms()
+        earlier = pair.answer_by(who.user_id, ticket.kind)
+        holds.release_answered(who, pair.id)
+        if earlier is None:
+            sitter.answered += 1
+            pair.answers.append(
+                Answer(
+                    annotator_id=who.user_id,
+                    browser=who.browser,
+                    kind=ticket.kind,
+                    label_code=label_code,
+                    made_ms=min(now, max(ticket.served_ms, now - age_ms)),
+                    revision=revision or 0,
+                    in_good_standing=sitter.in_good_standing,
+                )
+            )
+        elif earlier.browser == who.browser:
+            revise(earlier, who.user_id, label_code, revision)
+        else:
+            raise Conflict("Someone else at your network address has annotated this pair.")
+        settle(pool, [pair])
+        return _serve(pool, sitter, hold, now)
+
+
+def leave_note(sealed_ticket: str, who: Annotator, text: str) -> None:
+    """Set the person's note on a pair; an empty text removes it."""
+    ticket = tickets.unseal(sealed_ticket, who)
+    with open_pool(tickets.pool_of(sealed_ticket)) as pool:
+        seat(pool, who)
+        note = {"pair_id": _pair_of(pool, ticket).id, "author_id": who.user_id}
+        if text.strip():
+            Note.objects.update_or_create(**note, defaults={"text": text.strip()})
+        else:
+            Note.objects.filter(**note).delete()
+
+
+def _pair_of(pool: OpenPool, ticket: Ticket) -> PairState:
+    pair = load_pairs(pool, [ticket.pair_id]).get(ticket.pair_id)
+    if pair is None or pair.text_hash != ticket.text_hash:
+        raise NotFound("This pair has been removed from the project.")
+    return pair
+
+
+def _serve(pool: OpenPool, sitter: Sitter, hold: int, now: int) -> Serving:
+    if notice := _reason_not_to_serve(sitter):
+        return Serving("done", [], sitter.answered, notice)
+    if sitter.quota is not None:
+        hold = min(hold, sitter.quota - sitter.answered)
+
+    held = holds.renew_holds(pool, sitter, now)
+    wanted = hold - len(held)
+    # A caller that wants no pair is still told whether there is one.
+    found = picking.open_pairs(pool, sitter, max(wanted, 1), now) if wanted > 0 or not held else []
+    if wanted > 0:
+        taken = picking.mix_in_checks(pool, sitter, found)
+        holds.take_holds(pool, sitter, taken, now)
+        held += taken
+
+    if not held and not found:
+        waiting = picking.others_hold_pairs(pool, sitter)
+        return Serving("waiting" if waiting else "done", [], sitter.answered)
+    return Serving("ready", [_ticketed(pool, sitter.who, pair) for pair in held], sitter.answered)
+
+
+def _reason_not_to_serve(sitter: Sitter) -> Notice | None:
+    if not sitter.in_good_standing:
+        return "excluded"
+    if sitter.lacks_training:
+        return "training"
+    if sitter.quota is not None and sitter.answered >= sitter.quota:
+        return "quota"
+    return None
+
+
+def _ticketed(pool: OpenPool, who: Annotator, pair: holds.HeldPair) -> ServedPair:
+    ticket = Ticket(pair.pair_id, pair.text_hash, pair.kind, pair.served_ms)
+    return ServedPair(tickets.seal(ticket, pool.id, who), pair.sentence1, pair.sentence2)

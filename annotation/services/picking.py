@@ -1,0 +1,118 @@
+"""Choose the next pairs for a person. Every query walks an index from a known start.
+
+Conditions on other tables are scalar subqueries, because a planner may turn NOT EXISTS into a
+join over everything that the person has annotated.
+"""
+
+import random
+
+from annotation.models import Pair
+from annotation.models.annotations import Kind
+from annotation.services.bookmarks import advance_bookmark
+from annotation.services.holds import HeldPair
+from annotation.services.pools import OpenPool
+from annotation.services.seating import Sitter
+from annotation.sql.statements import rows
+
+chance = random.Random()
+
+_TEXT = "p.id, p.text_hash, p.sentence1, p.sentence2"
+_MY_ANSWERS = """
+(SELECT COUNT(*) FROM annotation_annotation a WHERE a.pair_id = p.id AND a.annotator_id = :me)
+"""
+_NOT_HELD_BY_ME = """
+(SELECT COUNT(*) FROM annotation_hold h WHERE h.pair_id = p.id AND h.annotator_id = :me) = 0
+"""
+_OPEN = f"""
+SELECT {_TEXT}, p.position FROM annotation_pair p
+WHERE p.pool_id = :pool AND p.status = :status AND p.position BETWEEN :first AND :last
+  AND p.counted + (SELECT COUNT(*) FROM annotation_hold h
+                   WHERE h.pair_id = p.id AND h.kind = {Kind.RATING})
+      < :per_pair + CAST(p.tie_break AS integer)
+  AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
+ORDER BY p.position LIMIT :wanted
+"""
+_HELD_BY_OTHERS = f"""
+SELECT 1 FROM annotation_hold held
+WHERE held.pool_id = :pool
+  AND (SELECT 1 FROM annotation_pair p
+       WHERE p.id = held.pair_id AND p.status <= {Pair.Status.STARTED} AND {_MY_ANSWERS} = 0) = 1
+LIMIT 1
+"""
+_CHECK_RANGE = """
+SELECT (SELECT MIN(id) FROM annotation_pair WHERE pool_id = :pool AND check_code IS NOT NULL),
+       (SELECT MAX(id) FROM annotation_pair WHERE pool_id = :pool AND check_code IS NOT NULL)
+"""
+_CHECK = f"""
+SELECT {_TEXT} FROM annotation_pair p
+WHERE p.pool_id = :pool AND p.check_code IS NOT NULL AND p.id BETWEEN :first AND :last
+  AND NOT p.id IN :chosen AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
+ORDER BY p.id LIMIT 1
+"""
+_MY_HISTORY = "r.annotator_id = :me AND r.browser = :browser AND r.pool_id = :pool"
+_REPEAT_RANGE = f"""
+SELECT (SELECT r.id FROM annotation_annotation r WHERE {_MY_HISTORY} ORDER BY r.id LIMIT 1),
+       (SELECT r.id FROM annotation_annotation r WHERE {_MY_HISTORY}
+        ORDER BY r.id DESC LIMIT 1 OFFSET :gap)
+"""
+_REPEAT = f"""
+SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
+    SELECT r.pair_id FROM annotation_annotation r
+    WHERE {_MY_HISTORY} AND r.id BETWEEN :first AND :last AND r.kind = {Kind.RATING}
+      AND NOT r.pair_id IN :chosen
+      AND (SELECT 1 FROM annotation_pair p
+           WHERE p.id = r.pair_id AND {_MY_ANSWERS} = 1 AND {_NOT_HELD_BY_ME}) = 1
+    ORDER BY r.id LIMIT 1)
+"""
+
+
+def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[HeldPair]:
+    """Half-done pairs first, then unseen ones, each in import order."""
+    search = {
+        "pool": pool.id,
+        "me": sitter.who.user_id,
+        "per_pair": pool.per_pair,
+        "last": pool.visible_through,
+    }
+    started, unseen = int(Pair.Status.STARTED), int(Pair.Status.UNSEEN)
+    found = rows(_OPEN, **search, status=started, first=sitter.bookmark, wanted=wanted)
+    closed_through = found[0][-1] if found else sitter.last_half_done
+    advance_bookmark(pool, sitter.who, sitter.bookmark, closed_through)
+    if len(found) < wanted:
+        found += rows(_OPEN, **search, status=unseen, first=0, wanted=wanted - len(found))
+    return [HeldPair(*row[:-1], Kind.RATING, now) for row in found]  # type: ignore[call-arg]
+
+
+def others_hold_pairs(pool: OpenPool, sitter: Sitter) -> bool:
+    """Whether a pair could open to this person when a hold runs out."""
+    return bool(rows(_HELD_BY_OTHERS, pool=pool.id, me=sitter.who.user_id))
+
+
+def mix_in_checks(pool: OpenPool, sitter: Sitter, ratings: list[HeldPair]) -> list[HeldPair]:
+    """Put checks and repeats among the pairs, at the project's rates; keep the length."""
+    mixed: list[HeldPair] = []
+    waiting = iter(ratings)
+    for slot in ratings:
+        draw = chance.random()
+        extra = None
+        if draw < pool.check_rate + pool.repeat_rate:
+            kind = Kind.CHECK if draw < pool.check_rate else Kind.REPEAT
+            extra = _random_extra(pool, sitter, kind, mixed, slot.served_ms)
+        mixed.append(extra or next(waiting))
+    return mixed
+
+
+def _random_extra(
+    pool: OpenPool, sitter: Sitter, kind: Kind, chosen: list[HeldPair], now: int
+) -> HeldPair | None:
+    bounds, query = (_CHECK_RANGE, _CHECK) if kind == Kind.CHECK else (_REPEAT_RANGE, _REPEAT)
+    person = {"pool": pool.id, "me": sitter.who.user_id, "browser": sitter.who.browser}
+    lowest, highest = rows(bounds, **person, gap=pool.repeat_gap)[0]
+    if highest is None:
+        return None
+    pivot = chance.randint(lowest, highest)
+    for first, last in ((pivot, highest), (lowest, pivot)):
+        taken = [pair.pair_id for pair in chosen]
+        if found := rows(query, **person, first=first, last=last, chosen=taken):
+            return HeldPair(*found[0], kind, now)  # type: ignore[call-arg]
+    return None

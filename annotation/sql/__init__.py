@@ -1,0 +1,1 @@
+"""The only place where SQL differs between SQLite and PostgreSQL."""

@@ -1,0 +1,35 @@
+"""Write transactions that wait their turn."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.db import connection, transaction
+
+from annotation.sql.statements import run
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that writes. Keep it short: on SQLite it is the only one."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+        return
+    # SQLite's own waiting is a sleep that grows to 100 ms, and a busy import can starve it.
+    # The kernel wakes those waiting for a file lock at once.
+    with Path(f"{connection.settings_dict['NAME']}-turn").open("ab", buffering=0) as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        with transaction.atomic():
+            yield
+
+
+@contextmanager
+def pool_turn(pool_id: int) -> Iterator[None]:
+    """A transaction in which nobody else changes this pool. Lock several in the order of id."""
+    with writing():
+        if connection.vendor == "postgresql":
+            # NO KEY lets an import go on adding pairs that refer to the pool.
+            run("SELECT 1 FROM annotation_pool WHERE id = :pool FOR NO KEY UPDATE", pool=pool_id)
+        yield
