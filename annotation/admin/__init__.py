@@ -3,6 +3,9 @@
 import pkgutil
 from importlib import import_module
 
-for module in pkgutil.iter_modules(__path__):
-    if module.name != "urls":
-        import_module(f"{__name__}.{module.name}")
+
+def load_modules() -> None:
+    """Called with the URLs, so that commands start without the admin."""
+    for module in pkgutil.iter_modules(__path__):
+        if module.name != "urls":
+            import_module(f"{__name__}.{module.name}")

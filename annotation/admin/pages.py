@@ -65,7 +65,8 @@ def render_page(
     **context: Any,
 ) -> HttpResponse:
     """Render a template that extends admin/project_page.html."""
-    shared = {"project": project, "title": title, "tabs": tabs}
+    current = request.resolver_match and request.resolver_match.view_name
+    shared = {"project": project, "title": title, "tabs": tabs, "current_tab": current}
     return render(
         request, template, admin.site.each_context(request) | shared | context, status=status
     )

@@ -1,0 +1,74 @@
+"""Accounts, and their part in a project."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from accounts.identity import Annotator
+from accounts.models import User
+from annotation.errors import Conflict, UserError
+from annotation.languages import language_code
+from annotation.models import Membership, Project, Seat
+from annotation.services.holds import drop_holds_of
+from annotation.services.pools import open_pools
+from annotation.services.seating import may_annotate
+
+
+def language_codes(written: str) -> list[str]:
+    """The codes for a comma-separated list such as `en, Finnish`, each once."""
+    return list(dict.fromkeys(language_code(part) for part in written.split(",") if part.strip()))
+
+
+def new_account(name: str) -> User:
+    """An unsaved account that cannot log in yet."""
+    user = User(username=User.normalize_username(name))
+    user.set_unusable_password()
+    try:
+        user.clean_fields()
+    except ValidationError:
+        raise UserError(
+            f"{name[:40]!r} cannot be a user name. Use up to 150 letters, digits and @ . + - _"
+        ) from None
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise Conflict(f"The name {name} is taken, perhaps in other capitals.")
+    return user
+
+
+def current_members(project: Project) -> QuerySet[Membership]:
+    """The accounts that lead the project or have a language in it."""
+    return (
+        project.memberships.filter(user__kind=User.Kind.ACCOUNT)
+        .exclude(role=Membership.Role.ANNOTATOR, languages=[])
+        .select_related("user")
+        .order_by("user__username")
+    )
+
+
+def save_member(member: Membership) -> None:
+    """Store the person's role, languages and quota. Their standing and training stay as stored."""
+    with open_pools(member.project) as pools:
+        stored, _ = Membership.objects.update_or_create(
+            project=member.project,
+            user=member.user,
+            defaults={"role": member.role, "languages": member.languages, "quota": member.quota},
+        )
+        member.pk = stored.pk
+        leads = member.user.is_superuser or member.role == Membership.Role.LEAD
+        for pool in pools:
+            if not may_annotate(Annotator(member.user_id), leads, member.languages, pool.language):
+                drop_holds_of(pool, member.user_id)
+
+
+def remove_member(member: Membership) -> None:
+    """Take away the role and the languages. The annotations stay.
+
+    So does the row if it records anything: without it, an excluded person's work would count again.
+    """
+    with open_pools(member.project):
+        member.role, member.languages = Membership.Role.ANNOTATOR, []
+        save_member(member)
+        if not Seat.objects.filter(pool__project=member.project, annotator=member.user).exists():
+            Membership.objects.filter(
+                pk=member.pk,
+                standing=Membership.Standing.GOOD,
+                training=Membership.Training.PENDING,
+            ).delete()
