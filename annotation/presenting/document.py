@@ -101,6 +101,7 @@ class Chart:
     format: str = ".2f"  # of the plotted values
     note: str = ""
     numbers: Table | None = None  # replaces the table made from the plotted values
+    in_print: bool = True  # whether text, Markdown and LaTeX show that table in the chart's place
 
     def table(self) -> Table:
         return self.numbers or self.plotted()
@@ -171,6 +172,9 @@ Block = Paragraph | Figures | Table | Chart
 class Section:
     title: str
     blocks: Sequence[Block]
+
+    def printed(self) -> list[Block]:
+        return [block for block in self.blocks if not isinstance(block, Chart) or block.in_print]
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Site:
     """What a live page can do and a saved file cannot."""
 
     resolve: Resolver
-    chart_url: Callable[[str, str], str]  # from a chart's name and a format
+    chart_url: Callable[[str, str], str] | None = None  # from a chart's name and a format
 
 
 def to_html(document: Document) -> str:
@@ -78,7 +78,7 @@ class _Writer:
 
     def chart(self, chart: Chart) -> str:
         downloads = ""
-        if self.site:
+        if self.site and self.site.chart_url:
             name = self.chart_names[id(chart)]
             links = " ".join(
                 f'<a href="{escape(self.site.chart_url(name, kind.lower()))}" download '

@@ -49,9 +49,9 @@ def to_latex(document: Document) -> str:
         escape(document.subtitle),
     ]
     for section in document.sections:
-        if section.title:
+        if section.title and section.printed():
             parts.append(rf"\section*{{{escape(section.title)}}}")
-        parts += map(_block, section.blocks)
+        parts += map(_block, section.printed())
     return "\n\n".join(filter(None, [*parts, r"\end{document}"])) + "\n"
 
 

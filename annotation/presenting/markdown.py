@@ -9,9 +9,9 @@ from annotation.presenting.document import Block, Document, Paragraph, as_table,
 def to_markdown(document: Document) -> str:
     parts = [f"# {escape(document.title)}", escape(document.subtitle)]
     for section in document.sections:
-        if section.title:
+        if section.title and section.printed():
             parts.append(f"## {escape(section.title)}")
-        parts += map(block_to_markdown, section.blocks)
+        parts += map(block_to_markdown, section.printed())
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -24,9 +24,9 @@ def to_text(document: Document) -> str:
     if document.subtitle:
         parts.append(_wrapped(document.subtitle))
     for section in document.sections:
-        if section.title:
+        if section.title and section.printed():
             parts.append("\n" + _heading(section.title, "-"))
-        parts += map(_block, section.blocks)
+        parts += map(_block, section.printed())
     return "\n\n".join(parts) + "\n"
 
 

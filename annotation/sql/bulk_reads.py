@@ -1,6 +1,7 @@
 """Reads that reports make over a million annotations, where the ORM's cost per row would show."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from django.db import connection
@@ -30,7 +31,7 @@ def count_by_period(project_id: int, edges_ms: Sequence[int]) -> dict[int, list[
         " WHERE pool_id = pool.id AND made_ms >= %s AND made_ms < %s)"
     )
     counts = ", ".join([count] * (len(edges_ms) - 1))
-    bounds = [edge for period in zip(edges_ms, edges_ms[1:], strict=False) for edge in period]
+    bounds = [edge for period in pairwise(edges_ms) for edge in period]
     with connection.cursor() as cursor:
         cursor.execute(
             f"SELECT pool.id, {counts} FROM annotation_pool pool WHERE pool.project_id = %s",

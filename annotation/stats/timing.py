@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotation.stats.patterns import Floats, Ints, Mask, ratio, run_numbers
+from annotation.stats.patterns import Floats, Ints, Mask, ratio, run_numbers, run_starts
 
 SESSION_GAP_MS = 300_000
 NO_TIME = -1
@@ -70,18 +70,20 @@ def mean_by_group(values: Floats, group: Ints, groups: int) -> Floats:
     return ratio(sums, np.bincount(group[known], minlength=groups))
 
 
-def margin_by_group(values: Floats, group: Ints, groups: int, session: Ints) -> Floats:
-    """Half the width of a 95 % interval for each group's mean; NaN under five sessions.
+def mean_with_margin(
+    values: Floats, group: Ints, groups: int, session: Ints
+) -> tuple[Floats, Floats]:
+    """Each group's mean, and half the width of its 95% interval, which takes five sessions.
 
     Answers in one session are not independent, so the standard error is clustered by session.
     """
-    known = ~np.isnan(values)
-    values, group, session = values[known], group[known], session[known]
-    residual = values - mean_by_group(values, group, groups)[group]
-    starts = np.flatnonzero(np.diff(session * groups + group, prepend=-1))
-    squares = np.bincount(group[starts], np.add.reduceat(residual, starts) ** 2, groups)
-    sessions = np.bincount(group[starts], minlength=groups)
+    starts = run_starts(session * groups + group)
+    sums, sizes = np.add.reduceat(values, starts), np.diff(starts, append=len(values))
+    group = group[starts]
+    total = np.bincount(group, sizes, groups)
+    mean = ratio(np.bincount(group, sums, groups), total)
+    squares = np.bincount(group, (sums - mean[group] * sizes) ** 2, groups)
+    sessions = np.bincount(group, minlength=groups)
     freedom = np.where(sessions >= 5, sessions - 1, np.nan)
-    student = 1.96 + 2.37 / freedom + 3.6 / freedom**2  # Student's t to two decimals
-    error = ratio(np.sqrt(squares * sessions / freedom), np.bincount(group, minlength=groups))
-    return student * error
+    student = 1.96 + 2.37 / freedom + 3.6 / freedom**2  # Student's t, to two decimals
+    return mean, student * ratio(np.sqrt(squares * sessions / freedom), total)

@@ -9,12 +9,9 @@ from annotation.stats import agreement
 from annotation.stats.agreement import alpha, band, confusion, estimate, schemes, weightings
 from annotation.stats.couples import agreement_with_partners, cohen, couple_tables
 from annotation.stats.patterns import find_patterns
+from tests.stats.worked_example import WORKED, WORKED_GRID
 
 SCALE = load_scale("paraphrase")
-WORKED = np.array(
-    [[12, 4, 1, 0, 1], [5, 8, 5, 1, 0], [1, 4, 14, 8, 0], [0, 1, 9, 22, 1], [1, 0, 0, 0, 2]]
-)
-WORKED_GRID = np.repeat(list(np.ndindex(5, 5)), WORKED.ravel(), axis=0)
 
 
 def rows_of(grid):

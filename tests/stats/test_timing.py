@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from annotation.stats.timing import margin_by_group, median_seconds, running_median, timeline
+from annotation.stats.timing import mean_with_margin, median_seconds, running_median, timeline
 
 
 def test_a_gap_of_exactly_five_minutes_starts_a_session():
@@ -33,7 +33,7 @@ def test_the_running_median_equals_pandas():
 def test_repeating_a_sessions_answer_does_not_narrow_the_interval(sessions):
     values = np.random.default_rng(0).random(sessions)
     session = np.repeat(np.arange(sessions), 10)
-    margin = margin_by_group(values[session], np.zeros_like(session), 1, session)
+    _, margin = mean_with_margin(values[session], np.zeros_like(session), 1, session)
     assert margin == pytest.approx(
         [stats.t.ppf(0.975, sessions - 1) * stats.sem(values)], rel=0.005
     )

@@ -1,0 +1,11 @@
+"""Where the names and cells of a report lead on the admin's pages."""
+
+from annotation.presenting.document import Cell, Link
+
+
+def person_link(project: str, user_pk: int) -> Link:
+    return Link("project:annotator", (project, user_pk))
+
+
+def person_cell(project: str, user_pk: int, name: str) -> Cell:
+    return Cell(name, link=person_link(project, user_pk))
