@@ -17,6 +17,44 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="AccountRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(max_length=150, unique=True, verbose_name="user name"),
+                ),
+                ("password", models.CharField(editable=False, max_length=128)),
+                (
+                    "languages",
+                    models.CharField(help_text="As the person wrote them.", max_length=200),
+                ),
+                ("message", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.SlugField(
+                        blank=True,
+                        db_index=False,
+                        help_text="The link that the person followed.",
+                        max_length=60,
+                    ),
+                ),
+                ("address", models.CharField(editable=False, max_length=64)),
+                (
+                    "created",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Installation",
             fields=[
                 (
@@ -29,6 +67,14 @@ class Migration(migrations.Migration):
                     "key",
                     models.CharField(default=accounts.models.installation.new_key, max_length=64),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("count", models.IntegerField()),
+                ("expires", models.BigIntegerField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
@@ -154,6 +200,23 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="addresses",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("password", models.CharField(blank=True, max_length=128)),
+                ("expires", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),

@@ -1,4 +1,5 @@
+from accounts.models.access import AccountRequest, Link, Tally
 from accounts.models.installation import Installation
 from accounts.models.users import Address, User
 
-__all__ = ["Address", "Installation", "User"]
+__all__ = ["AccountRequest", "Address", "Installation", "Link", "Tally", "User"]

@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -520,6 +521,38 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ArtifactRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        default="running",
+                        max_length=7,
+                    ),
+                ),
+                ("started", models.DateTimeField(default=django.utils.timezone.now)),
+                ("heard", models.DateTimeField(default=django.utils.timezone.now)),
+                ("message", models.TextField(blank=True)),
+                ("report", models.TextField(blank=True)),
+                ("split", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="artifact_runs",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Seat",
             fields=[
                 (
@@ -673,6 +706,14 @@ class Migration(migrations.Migration):
             model_name="guidelines",
             constraint=models.UniqueConstraint(
                 fields=("project", "language"), name="guidelines_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="artifactrun",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "running")),
+                fields=("project",),
+                name="one_artifact_run_at_a_time",
             ),
         ),
         migrations.AddIndex(
