@@ -25,13 +25,20 @@ _NOT_HELD_BY_ME = """
 """
 _OPEN = f"""
 SELECT {_TEXT}, p.position FROM annotation_pair p
-WHERE p.pool_id = :pool AND p.status = :status AND p.position BETWEEN :first AND :last
+WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{first}} AND :last
   AND p.counted + (SELECT COUNT(*) FROM annotation_hold h
                    WHERE h.pair_id = p.id AND h.kind = {Kind.RATING})
       < :per_pair + CAST(p.tie_break AS integer)
   AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
 ORDER BY p.position LIMIT :wanted
 """
+# Read here, not passed in: freeing expired holds may have just pulled it back.
+_BOOKMARK = """
+COALESCE((SELECT bookmark FROM annotation_seat
+          WHERE annotator_id = :me AND browser = :browser AND pool_id = :pool), 0)
+"""
+_HALF_DONE = _OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK)
+_UNSEEN = _OPEN.format(status=Pair.Status.UNSEEN, first=0)
 _HELD_BY_OTHERS = f"""
 SELECT 1 FROM annotation_hold held
 WHERE held.pool_id = :pool
@@ -71,16 +78,16 @@ def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[He
     search = {
         "pool": pool.id,
         "me": sitter.who.user_id,
+        "browser": sitter.who.browser,
         "per_pair": pool.per_pair,
         "last": pool.visible_through,
     }
-    started, unseen = int(Pair.Status.STARTED), int(Pair.Status.UNSEEN)
-    found = rows(_OPEN, **search, status=started, first=sitter.bookmark, wanted=wanted)
+    found = rows(_HALF_DONE, **search, wanted=wanted)
     closed_through = found[0][-1] if found else sitter.last_half_done
     advance_bookmark(pool, sitter.who, sitter.bookmark, closed_through)
     if len(found) < wanted:
-        found += rows(_OPEN, **search, status=unseen, first=0, wanted=wanted - len(found))
-    return [HeldPair(*row[:-1], Kind.RATING, now) for row in found]  # type: ignore[call-arg]
+        found += rows(_UNSEEN, **search, wanted=wanted - len(found))
+    return [HeldPair._make((*row[:-1], Kind.RATING, now)) for row in found]
 
 
 def others_hold_pairs(pool: OpenPool, sitter: Sitter) -> bool:
@@ -114,5 +121,5 @@ def _random_extra(
     for first, last in ((pivot, highest), (lowest, pivot)):
         taken = [pair.pair_id for pair in chosen]
         if found := rows(query, **person, first=first, last=last, chosen=taken):
-            return HeldPair(*found[0], kind, now)  # type: ignore[call-arg]
+            return HeldPair._make((*found[0], kind, now))
     return None
