@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
 
-from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core import signing
 from django.db import IntegrityError, transaction
@@ -12,12 +11,12 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from accounts.addresses import address_digest
+from accounts.cookies import set_lasting_cookie
 from accounts.identity import Annotator
 from accounts.keys import key_for
 from accounts.models import Address, User
 
 COOKIE = "visitor"
-COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 
 @dataclass
@@ -61,15 +60,7 @@ def visitor_cookie_middleware(
         if cookie := request.META.get("opusparcus.visitor"):
             value = _signer().sign_object(astuple(cookie))
             if value != request.COOKIES.get(COOKIE):
-                response.set_cookie(
-                    COOKIE,
-                    value,
-                    max_age=COOKIE_SECONDS,
-                    path=settings.SESSION_COOKIE_PATH,
-                    secure=settings.SESSION_COOKIE_SECURE,
-                    httponly=True,
-                    samesite="Lax",
-                )
+                set_lasting_cookie(response, COOKIE, value)
         return response
 
     return set_cookie

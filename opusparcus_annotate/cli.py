@@ -1,19 +1,76 @@
 """The `opusparcus` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
+from pathlib import Path
 
-from django.core.management import call_command, execute_from_command_line
+from opusparcus_annotate.usage import usage
 
-NEEDS_NO_DATABASE = {"help", "version", "check", "makemigrations", "migrate", "collectstatic"}
+# These look at the code or at the database as it is, so they must not migrate it.
+_LEAVE_DATABASE_ALONE = {
+    "check",
+    "dbshell",
+    "diffsettings",
+    "makemigrations",
+    "showmigrations",
+    "sqlmigrate",
+}
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opusparcus_annotate.settings")
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
-    if not (command in NEEDS_NO_DATABASE or command.startswith("-") or "--help" in sys.argv):
-        import django
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(usage(Path(sys.argv[0]).name))
+    elif arguments in (["version"], ["--version"]):
+        from importlib.metadata import version
 
+        print(version("opusparcus-annotate"))
+    else:
+        try:
+            _run(arguments)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+def _run(arguments: list[str]) -> None:
+    gc.disable()  # loading Django makes many objects and next to no garbage
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opusparcus_annotate.settings")
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line, get_commands
+    from django.db import DatabaseError, Error, InterfaceError, OperationalError
+
+    from annotation.errors import UserError
+
+    try:
         django.setup()
-        call_command("migrate", verbosity=0, skip_checks=True)
-    execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    from opusparcus_annotate import installing
+
+    gc.freeze()
+    gc.enable()
+
+    command = arguments[0]
+    asks_for_help = not {"--help", "-h"}.isdisjoint(arguments)
+    try:
+        if asks_for_help or command in _LEAVE_DATABASE_ALONE or command not in get_commands():
+            execute_from_command_line()
+        elif command == "migrate":
+            with installing.setup_turn():
+                installing.prepare_migration()
+                execute_from_command_line()
+        else:
+            installing.set_up()
+            execute_from_command_line()
+    except UserError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename or 'Error'}: {error.strerror or error}")
+    except Error as error:
+        # SQLite reports a damaged file as a bare DatabaseError. The other kinds are our own bugs.
+        if type(error) not in (DatabaseError, InterfaceError, OperationalError):
+            raise
+        reason = str(error).strip().partition("\n")[0]
+        sys.exit(f"Cannot use the database ({installing.describe_database()}): {reason}")

@@ -1,47 +1,38 @@
+"""Django's settings. All that a host may want to change is read in environment.py."""
+
 from pathlib import Path
 
-import environ
-from django.core.management.utils import get_random_secret_key
-from platformdirs import user_data_path
-
-env = environ.Env()
-environ.Env.read_env(Path.cwd() / ".env")
+from opusparcus_annotate import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/, static/ and fixtures/ inside the package.
 ASSETS_DIR = PACKAGE_DIR / "assets" if (PACKAGE_DIR / "assets").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = Path(env.str("OPUSPARCUS_DATA_DIR", "") or user_data_path("opusparcus-annotate"))
-DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
-PROXY_COUNT = env.int("OPUSPARCUS_PROXY_COUNT", 0)
 
-if not (DATA_DIR / "secret_key").exists():
-    (DATA_DIR / "secret_key").write_text(get_random_secret_key())
-SECRET_KEY = env.str("OPUSPARCUS_SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
+environment.read_env_file(ASSETS_DIR)
+PUBLIC_URL = environment.public_url()
+PROXY_COUNT = environment.proxy_count()
+DATA_DIR = environment.data_folder()
+DATABASES = {"default": environment.database(DATA_DIR)}
+SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db()}
-    DATABASES["default"]["OPTIONS"] = {"options": "-c synchronous_commit=on -c jit=off"}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "opusparcus.sqlite3",
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-            },
-        }
-    }
-DATABASES["default"]["CONN_MAX_AGE"] = None
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# The loopback names stay allowed, because a proxy passes one on unless told otherwise.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [PUBLIC_URL.host])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin] if PUBLIC_URL.origin else []
+FORCE_SCRIPT_NAME = PUBLIC_URL.prefix or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = PUBLIC_URL.prefix or "/"
+HTTPS = PUBLIC_URL.origin.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = PUBLIC_URL.origin.partition("://")[2] or None
+SECURE_HSTS_SECONDS = 24 * 3600 if HTTPS else 0
+# These two ask to force HTTPS on every subdomain for good, and the domain is seldom ours alone.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "opusparcus_annotate",
     "annotation",
     "accounts",
-    "django.contrib.admin",
+    "annotation.admin.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -50,8 +41,8 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
 ]
 MIDDLEWARE = [
+    "opusparcus_annotate.middleware.SiteMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -61,6 +52,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "opusparcus_annotate.urls"
+WSGI_APPLICATION = "opusparcus_annotate.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -75,15 +67,31 @@ TEMPLATES = [
         },
     }
 ]
+STATIC_URL = f"{PUBLIC_URL.prefix}/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "home"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = f"{PUBLIC_URL.prefix}/"
 CSRF_FAILURE_VIEW = "annotation.api.protocol.csrf_failure"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-STATIC_URL = "static/"
-STATICFILES_DIRS = [ASSETS_DIR / "static"]
-WHITENOISE_USE_FINDERS = True
+# Errors only: a line for each refused request would let strangers fill the disk.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "[%(asctime)s] %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
+}
