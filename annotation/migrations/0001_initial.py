@@ -4,6 +4,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotation.models.studies
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -587,6 +589,143 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=annotation.models.studies.new_token,
+                        editable=False,
+                        max_length=24,
+                        unique=True,
+                    ),
+                ),
+                ("title", models.CharField(help_text="Participants see it.", max_length=100)),
+                ("language", models.CharField(max_length=35)),
+                (
+                    "consent",
+                    models.TextField(
+                        help_text="Markdown. Participants must agree to it.",
+                        max_length=20000,
+                        verbose_name="consent text",
+                    ),
+                ),
+                (
+                    "quota",
+                    models.PositiveIntegerField(
+                        default=100,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="pairs per participant",
+                    ),
+                ),
+                (
+                    "places",
+                    models.PositiveIntegerField(
+                        default=50,
+                        help_text="The most participants to admit. Allow for those who start and give up.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                    ),
+                ),
+                (
+                    "places_per_address",
+                    models.PositiveIntegerField(
+                        default=10,
+                        help_text="So that one person cannot take every place. Raise it for a class or a lab.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                    ),
+                ),
+                ("completion_code", models.CharField(max_length=100)),
+                (
+                    "completion_url",
+                    models.CharField(
+                        blank=True,
+                        help_text="Leave empty for Prolific's link with the code above.",
+                        max_length=500,
+                        validators=[django.core.validators.URLValidator(["https", "http"])],
+                        verbose_name="completion link",
+                    ),
+                ),
+                (
+                    "screen_out_code",
+                    models.CharField(
+                        blank=True,
+                        help_text="For those who fail the project's entry test. Optional.",
+                        max_length=100,
+                        verbose_name="screen-out code",
+                    ),
+                ),
+                (
+                    "is_open",
+                    models.BooleanField(
+                        default=True,
+                        help_text="A closed study admits nobody new; the others can finish.",
+                        verbose_name="open",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="studies",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "studies",
+            },
+        ),
+        migrations.CreateModel(
+            name="Participant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=64, verbose_name="participant id")),
+                ("address_digest", models.CharField(max_length=64)),
+                ("session_key", models.CharField(blank=True, max_length=40)),
+                ("answered_before", models.PositiveIntegerField()),
+                ("quota", models.PositiveIntegerField()),
+                ("consented_ms", models.BigIntegerField()),
+                ("completed_ms", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 (
@@ -724,6 +863,12 @@ class Migration(migrations.Migration):
             model_name="seat",
             constraint=models.UniqueConstraint(
                 fields=("annotator", "browser", "pool"), name="seat_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                fields=("study", "external_id"), name="participant_once"
             ),
         ),
     ]

@@ -4,6 +4,7 @@ from annotation.models.jobs import ArtifactRun
 from annotation.models.pairs import Pair, Pool
 from annotation.models.projects import Guidelines, Membership, Project
 from annotation.models.queue import Hold, Seat
+from annotation.models.studies import Participant, Study
 
 __all__ = [
     "Annotation",
@@ -15,7 +16,9 @@ __all__ = [
     "Membership",
     "Note",
     "Pair",
+    "Participant",
     "Pool",
     "Project",
     "Seat",
+    "Study",
 ]
