@@ -1,5 +1,7 @@
 """A project's statistics pages. Late imports keep NumPy out of start-up."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 
 from annotation.admin.pages import project_page
@@ -21,7 +23,8 @@ def agreement_page(request: HttpRequest, project: Project) -> HttpResponse:
     from annotation.reports.agreement import agreement_report
     from annotation.reports.agreement_document import agreement_document
 
-    return report_page(request, project, "Agreement", agreement_report, agreement_document)
+    compute = partial(agreement_report, max_couples=_couples_listed(request))
+    return report_page(request, project, "Agreement", compute, agreement_document)
 
 
 @project_page("agreement/pairs/", "confused")
@@ -39,7 +42,7 @@ def confused_page(request: HttpRequest, project: Project) -> HttpResponse:
         "Pairs behind a cell",
         lambda selection: confused_pairs(selection, first, second, page),
         confused_document,
-        context=lambda report: {"typed_filters": None},
+        context=lambda report: {"typed_filters": None, "current_tab": "project:agreement"},
     )
 
 
@@ -64,7 +67,15 @@ def annotator_page(request: HttpRequest, project: Project, user_pk: int) -> Http
         request,
         project,
         f"Annotator {user.username}",
-        lambda selection: annotator_report(selection, user),
+        lambda selection: annotator_report(selection, user, _couples_listed(request)),
         annotator_document,
         ("language", "dates"),
+        template="admin/reports/annotator.html",
+        context=lambda report: {"annotator": user, "current_tab": "project:activity"},
     )
+
+
+def _couples_listed(request: HttpRequest) -> int:
+    from annotation.reports.couples import couples_listed
+
+    return couples_listed("text" if "chart" in request.GET else request.GET.get("format", "text"))

@@ -45,13 +45,14 @@ class ReportCommand(ProjectCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         output = options["output"]
+        options["format"] = options["format"] or _format_of(output)
         # Opened first, so that a bad path is refused before a long computation.
         with open_output(output) as stream:
             if options["charts"]:
                 Path(options["charts"]).mkdir(parents=True, exist_ok=True)
             report = self.compute(options)
             document = cache(lambda: self.document(report))
-            stream.write(render(report, document, options["format"] or _format_of(output)).encode())
+            stream.write(render(report, document, options["format"]).encode())
         if options["charts"]:
             charts, extension = document().charts(), options["chart_format"]
             for name, chart in charts.items():

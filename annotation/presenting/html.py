@@ -88,7 +88,7 @@ class _Writer:
             downloads = f'<span class="report-downloads">{links}</span>'
         return (
             f"<figure><figcaption>{_title(chart.title)}{downloads}</figcaption>"
-            f"{to_svg(chart, self.site and self.site.resolve)}{_note(chart.note)}"
+            f"{to_svg(chart, self.site.resolve if self.site else None)}{_note(chart.note)}"
             f"<details><summary>Numbers</summary>{self.table(chart.table())}</details></figure>"
         )
 

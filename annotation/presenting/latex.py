@@ -57,7 +57,7 @@ def to_latex(document: Document) -> str:
 
 def escape(text: str) -> str:
     """Any text, in a form that pdflatex sets with its default fonts."""
-    parts = []
+    parts: list[str] = []
     for settable, group in groupby(unicodedata.normalize("NFC", one_line(text)), _settable):
         run = "".join(group)
         if settable:
@@ -79,7 +79,7 @@ def _settable(character: str) -> bool:
 def _character(character: str) -> str:
     if character in _SYMBOLS or character.isascii():
         return _SYMBOLS.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if re.fullmatch("[A-Za-z]", base) and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
     return ""

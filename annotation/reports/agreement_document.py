@@ -296,7 +296,6 @@ def _confusion(report: AgreementReport) -> list[Block]:
 
 def _couples(report: AgreementReport) -> list[Block]:
     scale = report._selection.project.scale
-    preview = PEOPLE_SHOWN if len(report.languages) == 1 else 10
     text = "Cohen's kappa takes chance from each annotator's own label distribution."
     tables = [
         couples_table(
@@ -305,7 +304,6 @@ def _couples(report: AgreementReport) -> list[Block]:
             one.couples_total,
             report.project,
             scale,
-            preview,
         )
         for code, one in report.languages.items()
     ]

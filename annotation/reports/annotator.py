@@ -56,7 +56,9 @@ class AnnotatorReport:
     latest: list[Latest]
 
 
-def annotator_report(selection: Selection, user: User) -> AnnotatorReport:
+def annotator_report(
+    selection: Selection, user: User, max_partners: int = MAX_COUPLES
+) -> AnnotatorReport:
     selection = replace(selection, annotator=user)
     scale = selection.project.scale
     rows = fetch_rows(selection.project)
@@ -65,7 +67,7 @@ def annotator_report(selection: Selection, user: User) -> AnnotatorReport:
     own_ratings = own & (rows.kind == Kind.RATING)
     # An excluded person's ratings no longer count, yet they are what an admin comes here to see.
     compared = compared_rows(rows.where(rows.counted | (own_ratings & excluded)), selection)
-    partners, partners_total = list_couples(compared, scale, MAX_COUPLES, index)
+    partners, partners_total = list_couples(compared, scale, max_partners, index)
     worked_in = np.bincount(rows.language[own], minlength=len(rows.languages)) > 0
     others = rows.selected(replace(selection, annotator=None)) & rows.counted & ~own
 

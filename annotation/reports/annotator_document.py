@@ -15,7 +15,7 @@ from annotation.presenting.document import (
 from annotation.reports.activity_document import times_chart
 from annotation.reports.annotator import AnnotatorReport
 from annotation.reports.couples import couples_table
-from annotation.reports.wording import PEOPLE_SHOWN, label_names, shown, simulation_warning
+from annotation.reports.wording import label_names, shown, simulation_warning
 
 
 def annotator_document(report: AnnotatorReport) -> Document:
@@ -26,7 +26,6 @@ def annotator_document(report: AnnotatorReport) -> Document:
         report.partners_total,
         project.name,
         project.scale,
-        PEOPLE_SHOWN // 2,
     )
     charts = [*map(times_chart, report.activity.times), _labels(report)]
     sections = [
@@ -95,7 +94,7 @@ def _latest(report: AnnotatorReport) -> Table:
         [Column(name) for name in names],
         [
             [
-                one.time and f"{one.time:%Y-%m-%d %H:%M %Z}",
+                f"{one.time:%Y-%m-%d %H:%M %Z}" if one.time else None,
                 one.language,
                 one.pair_id,
                 one.sentence1,

@@ -13,6 +13,7 @@ from annotation.stats.couples import cohen, couple_tables
 
 # A crowd of a thousand has half a million couples, most of whom share one pair.
 MAX_COUPLES = 5000
+_COUPLES_LISTED = {"text": 20, "markdown": 300, "latex": 300, "html": 300}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Couple:
     pairs: int
     observed: float
     kappa: dict[str, float | None]  # by scheme and by weighting
+
+
+def couples_listed(format: str) -> int:
+    """How many couples a language lists unless the user says: fewer where people read them."""
+    return _COUPLES_LISTED.get(format, MAX_COUPLES)
 
 
 def list_couples(
@@ -60,7 +66,7 @@ def shown_schemes(scale: Scale) -> list[str]:
 
 
 def couples_table(
-    title: str, couples: list[Couple], total: int, project: str, scale: Scale, preview: int
+    title: str, couples: list[Couple], total: int, project: str, scale: Scale
 ) -> Table:
     names = [*shown_schemes(scale), *weightings(scale)]
     rows: list[list[Cell | Value]] = [
@@ -78,7 +84,7 @@ def couples_table(
     note = ""
     if total > len(couples):
         note = (
-            f"Listed: the {len(couples):,} of {total:,} couples who share the most pairs. "
-            "agreement_report --max-couples lists more."
+            f"The {len(couples):,} of {total:,} couples who share the most pairs. CSV and JSON "
+            f"list up to {MAX_COUPLES:,}, and agreement_report --max-couples any number."
         )
-    return Table(title, columns, rows, note, "No two annotators share a pair yet.", preview)
+    return Table(title, columns, rows, note, "No two annotators share a pair yet.")

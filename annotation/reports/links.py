@@ -1,5 +1,7 @@
 """Where the names and cells of a report lead on the admin's pages."""
 
+from functools import lru_cache
+
 from annotation.presenting.document import Cell, Link
 
 
@@ -7,5 +9,6 @@ def person_link(project: str, user_pk: int) -> Link:
     return Link("project:annotator", (project, user_pk))
 
 
+@lru_cache(maxsize=4096)  # a table of couples names each person many times
 def person_cell(project: str, user_pk: int, name: str) -> Cell:
     return Cell(name, link=person_link(project, user_pk))

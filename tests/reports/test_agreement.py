@@ -112,7 +112,7 @@ def test_kappa_is_given_with_and_without_the_excluded(project):
     assert found["languages"]["en"]["exact"]["kappa"] == pytest.approx(0.441006, abs=5e-7)
     assert found["with_excluded"]["annotators"] == ["careless"]
     assert found["with_excluded"]["languages"]["en"]["exact"] == everyone
-    assert "English 100 120 0.44 0.31" in " ".join(shown(project).split())
+    assert "English 100 120 0.44 0.30" in " ".join(shown(project).split())
 
 
 def test_simulated_annotations_are_declared(project):

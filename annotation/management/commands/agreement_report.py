@@ -7,7 +7,7 @@ from annotation.management.reporting import ReportCommand
 from annotation.presenting.document import Document
 from annotation.reports.agreement import AgreementReport, agreement_report
 from annotation.reports.agreement_document import agreement_document
-from annotation.reports.couples import MAX_COUPLES
+from annotation.reports.couples import MAX_COUPLES, couples_listed
 
 
 class Command(ReportCommand):
@@ -18,15 +18,17 @@ class Command(ReportCommand):
         parser.add_argument(
             "--max-couples",
             type=int,
-            default=MAX_COUPLES,
             metavar="N",
-            help="list Cohen's kappa for at most N couples a language; default: %(default)s",
+            help=f"couples a language with Cohen's kappa; default in JSON and CSV: {MAX_COUPLES}",
         )
 
     def compute(self, options: dict[str, Any]) -> AgreementReport:
-        if options["max_couples"] < 0:
+        limit = options["max_couples"]
+        if limit is None:
+            limit = couples_listed(options["format"])
+        elif limit < 0:
             raise UserError("--max-couples cannot be negative.")
-        return agreement_report(self.selection(options), options["max_couples"])
+        return agreement_report(self.selection(options), limit)
 
     def document(self, report: AgreementReport) -> Document:
         return agreement_document(report)
