@@ -771,6 +771,14 @@ class Migration(migrations.Migration):
                 name="pair_checks",
             ),
         ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(
+                condition=models.Q(("verdict_code__isnull", False)),
+                fields=["pool", "verdict_code"],
+                name="pair_verdicts",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="pair",
             constraint=models.UniqueConstraint(fields=("pool", "external_id"), name="pair_id_once"),

@@ -92,6 +92,11 @@ class Pair(models.Model):
             models.Index(
                 fields=["pool", "id"], condition=Q(check_code__isnull=False), name="pair_checks"
             ),
+            models.Index(
+                fields=["pool", "verdict_code"],
+                condition=Q(verdict_code__isnull=False),
+                name="pair_verdicts",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["pool", "external_id"], name="pair_id_once"),
