@@ -26,6 +26,11 @@ class Migration(migrations.Migration):
                 ),
                 ("source", models.TextField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
+                ("added", models.IntegerField(default=0)),
+                ("positions", models.JSONField(default=dict)),
+                ("extra_columns", models.JSONField(default=list)),
+                ("taken_back", models.DateTimeField(blank=True, null=True)),
+                ("removed", models.IntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -281,6 +286,7 @@ class Migration(migrations.Migration):
                 ("sentence1", models.TextField()),
                 ("sentence2", models.TextField()),
                 ("text_hash", models.BigIntegerField()),
+                ("hash_block", models.SmallIntegerField(db_default=0)),
                 ("extra", models.TextField(blank=True, db_default="")),
                 ("check_code", models.SmallIntegerField(blank=True, null=True)),
                 ("check_explanation", models.TextField(blank=True, db_default="")),
@@ -762,6 +768,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="pair",
             index=models.Index(fields=["pool", "status", "position"], name="pair_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(fields=["pool", "hash_block", "text_hash"], name="pair_text"),
         ),
         migrations.AddIndex(
             model_name="pair",

@@ -70,6 +70,9 @@ class Pair(models.Model):
     sentence1 = models.TextField()
     sentence2 = models.TextField()
     text_hash = models.BigIntegerField()
+    # Hashes are random, so one index over millions would cost an import a page write for each
+    # row. Indexed block by block of positions, an import only ever touches the newest block.
+    hash_block = models.SmallIntegerField(db_default=0)
     extra = models.TextField(blank=True, db_default="")  # other imported columns, as JSON
 
     check_code = models.SmallIntegerField(null=True, blank=True)
@@ -89,6 +92,7 @@ class Pair(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["pool", "status", "position"], name="pair_queue"),
+            models.Index(fields=["pool", "hash_block", "text_hash"], name="pair_text"),
             models.Index(
                 fields=["pool", "id"], condition=Q(check_code__isnull=False), name="pair_checks"
             ),
