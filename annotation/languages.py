@@ -9,6 +9,8 @@ from annotation.errors import UserError
 
 MAX_CODE_LENGTH = 35
 
+_HAN_SCRIPTS = {"Hans": "Simplified", "Hant": "Traditional"}
+
 
 @lru_cache(maxsize=1024)
 def language_code(text: str) -> str:
@@ -37,7 +39,7 @@ def language_name(code: str) -> str:
     name = LANG_INFO.get(language, {}).get("name") or _registry().get(language, [""])[0]
     if not name:
         return code
-    details = [_registry().get(script, [script])[0]] if script else []
+    details = [_HAN_SCRIPTS.get(script) or _registry().get(script, [script])[0]] if script else []
     details += [private] if private else []
     return f"{name} ({', '.join(details)})" if details else str(name)
 

@@ -30,7 +30,12 @@ ANNOTATED_ITEM_NAMES = ("item", "task", "pair")
 _STEMS = ("sentence", "sent", "s", "text", "txt", "question", "q", "string", "phrase", "utterance")
 _ENDINGS = (("1", "2"), ("a", "b"), ("one", "two"), ("left", "right"), ("first", "second"))
 _CERTAIN_SENTENCES = (
-    *((stem + one, stem + two) for stem in _STEMS for one, two in _ENDINGS if stem[1:] or one == "1"),
+    *(
+        (stem + one, stem + two)
+        for stem in _STEMS
+        for one, two in _ENDINGS
+        if stem[1:] or one == "1"
+    ),
     *((one + stem, two + stem) for stem in _STEMS if stem[1:] for one, two in _ENDINGS),
     ("premise", "hypothesis"),
 )

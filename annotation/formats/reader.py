@@ -91,7 +91,10 @@ class PairFile:
 
 @contextmanager
 def open_pairs(
-    path: str | Path, options: ReadOptions | None = None, required: Sequence[str] = (), name: str = ""
+    path: str | Path,
+    options: ReadOptions | None = None,
+    required: Sequence[str] = (),
+    name: str = "",
 ) -> Iterator[PairFile]:
     """`required` lists what the file must have besides the sentences: id, label or language."""
     options = options or ReadOptions()

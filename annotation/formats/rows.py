@@ -17,7 +17,7 @@ class NotText(str):
 
 class BadRow(NamedTuple):
     line: int
-    problem: str
+    problem: str  # any lines after the first are advice, which a report gives only once
 
 
 class BadRows:
@@ -42,11 +42,13 @@ class BadRows:
             self._unnamed += 1
 
     def describe(self) -> list[str]:
-        lines = [
-            f"{self.file_name}, line {line}: {problem}" for line, problem in sorted(self._explained)
-        ]
+        lines, advice = [], {}
+        for line, problem in sorted(self._explained):
+            what, *hints = problem.split("\n")
+            lines.append(f"{self.file_name}, line {line}: {what}")
+            advice.update(dict.fromkeys(hints))
         if self._ranges:
             spans = (f"{a}" if a == b else f"{a}-{b}" for a, b in sorted(self._ranges))
             more = f" and {self._unnamed:,} more" if self._unnamed else ""
             lines.append(f"{self.file_name}, further bad lines: {', '.join(spans)}{more}")
-        return lines
+        return [*lines, *advice]

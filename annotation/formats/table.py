@@ -201,6 +201,10 @@ def _records(
     while strict and header and not header[len(names) - 1] and names[-1] in unused:
         unused.remove(names.pop())
     width = len(names)
+    # The SemEval layout has no header, several columns of metadata, the sentences, and on some
+    # rows a credit for each sentence.
+    credited = not header and width > 5 and columns.roles.get("sentence2") == names[-1]
+    credits = ["credit1", "credit2"] if credited else []
     for row in rows():
         if row[0] <= columns.header_line:
             continue
@@ -208,7 +212,9 @@ def _records(
             yield row
             continue
         line, cells = row
-        if len(cells) != width and (len(cells) < width or any(cells[width:])):
+        if credits and len(cells) == width + 2:
+            yield line, dict(zip(names + credits, cells, strict=True))
+        elif len(cells) != width and (len(cells) < width or any(cells[width:])):
             yield BadRow(line, f"it has {len(cells)} fields where the other rows have {width}.")
         elif cells != header:  # Joining files repeats the header.
             record = dict(zip(names, cells, strict=False))

@@ -16,15 +16,24 @@ ORIGINAL_TOOL_TRASH = -1
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def fingerprint(sentence1: str, sentence2: str) -> bytes:
-    """Equal for the same two sentences in the same order, however their accents are composed."""
-    text = normalize("NFC", f"{sentence1}\0{sentence2}")
-    return blake2b(text.encode(), digest_size=8).digest()
+def fingerprint(sentence1: str, sentence2: str) -> int:
+    """A signed 64-bit hash of the texts in NFC. Swapping them changes the lowest bit alone."""
+    first, second = normalize("NFC", sentence1), normalize("NFC", sentence2)
+    swapped = first > second
+    text = f"{second}\0{first}" if swapped else f"{first}\0{second}"
+    return (
+        int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) & ~1 | swapped
+    )
+
+
+def id_from_fingerprint(text_hash: int) -> str:
+    """The letter keeps spreadsheets from reading the id as a number."""
+    return f"p{text_hash & 0xFFFF_FFFF_FFFF_FFFF:016x}"
 
 
 def derived_id(sentence1: str, sentence2: str) -> str:
-    """An id for a pair that has none. The letter keeps spreadsheets from reading a number."""
-    return f"p{fingerprint(sentence1, sentence2).hex()}"
+    """The id of a pair whose file gives none."""
+    return id_from_fingerprint(fingerprint(sentence1, sentence2))
 
 
 def edit_ratio(sentence1: str, sentence2: str) -> float:
@@ -66,3 +75,7 @@ def unguard_formula(text: str) -> str:
 def quoted(text: str, limit: int = 60) -> str:
     """A user's text for a message: short, on one line, and with no control characters."""
     return repr(text if len(text) <= limit else f"{text[:limit]}...")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

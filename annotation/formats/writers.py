@@ -69,7 +69,9 @@ def _delimited(format: str, fields: Sequence[str], rows: Iterable[Row]) -> Itera
     for batch in _batches(rows):
         lines = list(map(delimiter.join, zip(*map(encode, zip(*batch, strict=True)), strict=True)))
         if format == "tsv":
-            lines = [_unmistakable(line) if "\n" in line or "\r" in line else line for line in lines]
+            lines = [
+                _unmistakable(line) if "\n" in line or "\r" in line else line for line in lines
+            ]
         yield (end.join(lines) + end).encode()
 
 

@@ -1,0 +1,204 @@
+"""The rows of the pair and annotation exports, streamed from one query each."""
+
+import hmac
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import IO, Any
+
+import orjson
+
+from accounts.keys import key_for
+from accounts.models import User
+from annotation import clock
+from annotation.errors import NotFound, UserError
+from annotation.formats.writers import Row, encode_table
+from annotation.languages import language_code, language_name
+from annotation.models import Annotation, Pair, Pool, Project
+from annotation.scales import Scale
+from annotation.stats.outcome import TRASHED
+
+PAIR_FORMATS = ("jsonl", "opusparcus", "csv", "tsv", "xlsx")
+ANNOTATION_FORMATS = ("jsonl", "csv", "tsv", "xlsx")
+STATUSES = ("accepted", "discarded", "unfinished", "all")
+CONSENSUS = ("rule", "model")
+
+PAIR_FIELDS = ("id", "language", "sentence1", "sentence2", "status", "score", "label")
+ANNOTATION_FIELDS = (
+    *("pair_id", "language", "sentence1", "sentence2"),
+    *("annotator", "label", "time", "counted"),
+)
+ROWS_AT_ONCE = 2000
+
+_FINISHED = (Pair.Status.ACCEPTED, Pair.Status.DISCARDED)
+_UNFINISHED = (Pair.Status.UNSEEN, Pair.Status.STARTED)
+_STATUS_NAMES = {
+    Pair.Status.UNSEEN.value: "unfinished",
+    Pair.Status.STARTED.value: "unfinished",
+    Pair.Status.ACCEPTED.value: "accepted",
+    Pair.Status.DISCARDED.value: "discarded",
+    Pair.Status.CHECK_ONLY.value: "check",
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    fields: Sequence[str]
+    rows: Generator[Row, None, None]
+
+    def write(self, stream: IO[bytes], format: str) -> None:
+        with closing(self.rows):  # If the reader goes away, the cursor must close at once.
+            rows = map(release_row, self.rows) if format == "opusparcus" else self.rows
+            stream.writelines(encode_table(format, self.fields, rows))
+
+
+def release_row(row: Row) -> Row:
+    """Where the scale has no scores, the label takes the score's column."""
+    pair_id, _, first, second, _, score, label = row[:7]
+    return pair_id, first, second, (label or "") if score is None else f"{score:.1f}"
+
+
+def check_pair_format(format: str, status: str) -> None:
+    if format == "opusparcus" and status != "accepted":
+        raise UserError(
+            "The release format holds accepted pairs only, since it has no column for a status. "
+            "Choose another format."
+        )
+
+
+def selected_pools(project: Project, language: str) -> list[Pool]:
+    pools = list(project.pools.filter(visible_through__gt=0))
+    if not language:
+        return pools
+    code = language_code(language)
+    if found := [pool for pool in pools if pool.language == code]:
+        return found
+    others = f" It has {', '.join(pool.language for pool in pools)}." if pools else ""
+    raise NotFound(f"The project {project.name} has no {language_name(code)} pairs.{others}")
+
+
+def pair_export(
+    project: Project,
+    language: str = "",
+    status: str = "accepted",
+    consensus: Any = None,
+) -> Export:
+    """`consensus` is what `fitted_consensus` gave: a model, or None for the rule."""
+    pools = selected_pools(project, language)
+    extras = _extra_columns(project, pools)
+    fields = [*PAIR_FIELDS, *(["confidence"] if consensus else []), "reason", "adjudicated"]
+    fields += [f"source_{name}" for name in extras]
+    return Export(fields, _pair_rows(project.scale, pools, status, consensus, extras))
+
+
+def fitted_consensus(project: Project, method: str) -> Any:
+    if method != "model":
+        return None
+    from annotation.reports.consensus import project_consensus  # Loads NumPy.
+
+    return project_consensus(project)
+
+
+def _pair_rows(
+    scale: Scale, pools: list[Pool], wanted: str, consensus: Any, extras: list[str]
+) -> Generator[Row, None, None]:
+    languages = {pool.pk: pool.language for pool in pools}
+    visible_through = {pool.pk: pool.visible_through for pool in pools}
+    pairs = Pair.objects.filter(pool__in=pools).order_by("id")
+    if wanted == "unfinished":
+        pairs = pairs.filter(status__in=_UNFINISHED)
+    elif wanted != "all":
+        # The model may accept what the rule discards, and the other way round.
+        pairs = pairs.filter(status__in=_FINISHED if consensus else [Pair.Status[wanted.upper()]])
+    stored = pairs.values_list(
+        *("id", "pool_id", "position", "external_id", "sentence1", "sentence2", "status", "score"),
+        *("label_code", "discard_reason", "verdict_code", "extra"),
+    )
+    labels = {None: None, **dict(enumerate(scale.values))}
+    blanks = [""] * len(extras)
+    for row in stored.iterator(ROWS_AT_ONCE):
+        key, pool, position, pair_id, first, second, stage, score, code, reason, verdict, extra = (
+            row
+        )
+        if position > visible_through[pool]:
+            continue
+        status = _STATUS_NAMES[stage]
+        model_fields: tuple[float | None, ...] = ()
+        if consensus:
+            found = consensus.of(key) if stage in _FINISHED and verdict is None else None
+            model_fields = (found.confidence if found else None,)
+            if found and found.code == scale.trash_code:
+                status, score, code, reason = "discarded", None, None, TRASHED
+            elif found:
+                status, score, code, reason = "accepted", found.score, found.code, ""
+            if wanted not in (status, "all"):
+                continue
+        yield (
+            *(pair_id, languages[pool], first, second, status, score, labels[code]),
+            *model_fields,
+            *(reason, verdict is not None),
+            *(map(orjson.loads(extra).get, extras, blanks) if extra else blanks),
+        )
+
+
+def _extra_columns(project: Project, pools: list[Pool]) -> list[str]:
+    languages = {pool.language for pool in pools}
+    names = (
+        name
+        for batch in project.imports.order_by("id")
+        if batch.added > batch.removed and not languages.isdisjoint(batch.positions)
+        for name in batch.extra_columns
+    )
+    return list(dict.fromkeys(names))
+
+
+def annotation_export(project: Project, language: str = "", anonymise: bool = False) -> Export:
+    """Ratings only, pair by pair. Answers to check pairs and repeats are not annotations."""
+    pools = selected_pools(project, language)
+    return Export(ANNOTATION_FIELDS, _annotation_rows(project, pools, anonymise))
+
+
+def _annotation_rows(
+    project: Project, pools: list[Pool], anonymise: bool
+) -> Generator[Row, None, None]:
+    @cache
+    def name_of(user_id: int) -> str:
+        user = User.objects.only("username", "kind").get(pk=user_id)
+        return pseudonym(project, user) if anonymise else user.username
+
+    languages = {pool.pk: pool.language for pool in pools}
+    labels = project.scale.values
+    stored = (
+        Annotation.objects.ratings()
+        .filter(pool__in=pools)
+        .order_by("pair_id", "id")
+        .values_list(
+            *("pair__external_id", "pool_id", "pair__sentence1", "pair__sentence2"),
+            *("annotator_id", "label_code", "made_ms", "counted"),
+        )
+    )
+    for pair_id, pool, first, second, user, code, made_ms, counted in stored.iterator(ROWS_AT_ONCE):
+        time = None if made_ms is None else _iso_time(made_ms)
+        yield pair_id, languages[pool], first, second, name_of(user), labels[code], time, counted
+
+
+def pseudonym(project: Project, user: User) -> str:
+    """The same in every export of a project, and of no use for linking two projects."""
+    digest = hmac.digest(key_for("pseudonyms"), f"{project.pk}:{user.pk}".encode(), "sha256")
+    return f"{'simulated' if user.kind == User.Kind.SIMULATED else 'annotator'}-{digest[:6].hex()}"
+
+
+def _iso_time(made_ms: int) -> str:
+    hour, rest = divmod(made_ms, 3_600_000)
+    return f"{_iso_hour(hour)}{_MINUTES_AND_SECONDS[rest // 1000]}{_FRACTIONS[rest % 1000]}"
+
+
+_MINUTES_AND_SECONDS = [f":{second // 60:02}:{second % 60:02}" for second in range(3600)]
+_FRACTIONS = [f".{ms:03}+00:00" for ms in range(1000)]
+
+
+@lru_cache(maxsize=65536)
+def _iso_hour(hour: int) -> str:
+    """Formatting a whole datetime would take longer than all the rest of a row."""
+    return f"{clock.to_datetime(hour * 3_600_000):%Y-%m-%dT%H}"

@@ -1,0 +1,1 @@
+"""Imports: everything is read and checked first, then written in short transactions."""

@@ -1,0 +1,77 @@
+"""Import pairs: all of them or none, and invisible to annotators until all are stored."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass, replace
+
+from annotation.formats.reader import PairRow
+from annotation.formats.rows import BadRow
+from annotation.formats.text import fingerprint
+from annotation.languages import language_code
+from annotation.models import Pool, Project
+from annotation.services.importing.duplicates import look_up_texts, sort_out
+from annotation.services.importing.staging import ImportOptions, Staged
+from annotation.services.importing.storing import importing_into, store_pairs
+from annotation.services.importing.summary import PairSummary, Progress, Rows, no_progress
+
+__all__ = ["ImportOptions", "find_pairs", "import_pairs", "import_rows"]
+
+
+def import_pairs(
+    project: Project,
+    files: Iterable[AbstractContextManager[Rows]],
+    options: ImportOptions,
+    progress: Progress = no_progress,
+    wait: bool = True,
+) -> PairSummary:
+    """`files` are opened one at a time. Without `wait`, another running import is an error."""
+    options = replace(options, language=options.language and language_code(options.language))
+    summary = PairSummary(project.name, options.dry_run, min_edit_ratio=options.min_edit_ratio)
+    with ExitStack() as stack:
+        staged = Staged(stack, project.scale.swappable)
+        for opening in files:
+            with opening as file:
+                if not staged.is_full(options):
+                    staged.read(file, options, summary, progress)
+        states = staged.initial_states(summary)
+        stack.enter_context(importing_into(project, progress, wait))
+        progress("Looking for duplicates", 0)
+        sort_out(project, staged, states, summary)
+        if not options.skip_bad_rows:
+            summary.refuse_bad_rows()
+        if summary.imported and not options.dry_run:
+            summary.batch_id = store_pairs(
+                project,
+                (pairs for _, pairs in staged.new_pairs(states)),
+                summary.languages,
+                ", ".join(file.name for file in summary.files),
+                list(staged.extra_columns),
+                progress,
+            ).pk
+    return summary
+
+
+@dataclass
+class RowsFromCode:
+    name: str
+    rows: Iterable[PairRow | BadRow]
+    share_read: float = 0
+
+    def __iter__(self) -> Iterator[PairRow | BadRow]:
+        return iter(self.rows)
+
+
+def import_rows(
+    project: Project, rows: Iterable[PairRow], source: str, language: str = ""
+) -> PairSummary:
+    """Import rows that code has made or has read already. Their sentences must not be empty."""
+    return import_pairs(project, [nullcontext(RowsFromCode(source, rows))], ImportOptions(language))
+
+
+def find_pairs(pool: Pool, texts: Sequence[tuple[str, str]]) -> list[int | None]:
+    """The key of the pool's pair with each text, by the rule that finds duplicates."""
+    hashes = [fingerprint(*text) for text in texts]
+    pool.refresh_from_db(fields=["visible_through"])
+    found = dict(sorted(look_up_texts(pool, hashes), key=lambda row: -row[1]))
+    swap = int(pool.project.scale.swappable)
+    return [found.get(text_hash) or found.get(text_hash ^ swap) for text_hash in hashes]

@@ -1,0 +1,106 @@
+"""Add checked pairs to their pools, invisibly at first, and clear away what a killed import left."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db.models import F, Max
+
+from annotation.errors import Conflict
+from annotation.models import ImportBatch, Pair, Pool, Project
+from annotation.services.importing.summary import Progress
+from annotation.services.pools import open_pools
+from annotation.sql.bulk import import_turn, insert_columns, refresh_statistics
+from annotation.sql.locks import writing
+from annotation.sql.statements import run
+
+HASH_BLOCK_SIZE = 1 << 17
+ROWS_PER_TRANSACTION = 4000
+CHARS_PER_TRANSACTION = 2_000_000
+
+NewPair = tuple[str, str, str, str, int, str]  # language, id, both sentences, hash, extras as JSON
+
+_COLUMNS = ("external_id", "sentence1", "sentence2", "text_hash", "extra")
+_CLEAR = f"""
+DELETE FROM annotation_pair
+WHERE pool_id = :pool AND status = {Pair.Status.UNSEEN} AND position > :after
+"""
+
+
+@contextmanager
+def importing_into(project: Project, progress: Progress, wait: bool) -> Iterator[None]:
+    """One import at a time in a project, since each checks its rows against those before it."""
+    for waiting in (False, True) if wait else (False,):
+        with import_turn(project.pk, waiting) as held:
+            if held:
+                _clear_unfinished(project)
+                yield
+                return
+        progress("Waiting for another import", 0)
+    raise Conflict(f"Another import into {project.name} is running. Try again when it has ended.")
+
+
+def store_pairs(
+    project: Project,
+    chunks: Iterable[Sequence[NewPair]],
+    counts: Counter[str],
+    source: str,
+    extra_columns: Sequence[str],
+    progress: Progress,
+) -> ImportBatch:
+    """`counts` says how many pairs of each language the chunks hold."""
+    with writing():
+        pools = {code: project.pools.get_or_create(language=code)[0] for code in counts}
+        batch = ImportBatch.objects.create(
+            project=project,
+            source=source,
+            extra_columns=list(extra_columns),
+            positions={
+                code: [pool.visible_through + 1, pool.visible_through + counts[code]]
+                for code, pool in pools.items()
+            },
+        )
+    last = {code: pool.visible_through for code, pool in pools.items()}
+    pool_ids = {code: pool.pk for code, pool in pools.items()}
+    stored = 0
+    for chunk in filter(None, chunks):
+        languages, *values = zip(*chunk, strict=True)
+        positions = []
+        for code in languages:
+            last[code] = position = last[code] + 1
+            positions.append(position)
+        columns = dict(zip(_COLUMNS, values, strict=True)) | {
+            "pool_id": [pool_ids[code] for code in languages],
+            "position": positions,
+            "hash_block": [position // HASH_BLOCK_SIZE for position in positions],
+            "batch_id": [batch.pk] * len(chunk),
+        }
+        with writing():
+            insert_columns("annotation_pair", columns)
+        stored += len(chunk)
+        progress("Storing pairs", stored / counts.total())
+    if stored > ROWS_PER_TRANSACTION:
+        refresh_statistics("annotation_pair")
+    with open_pools(project):
+        for code, pool in pools.items():
+            Pool.objects.filter(pk=pool.pk).update(
+                visible_through=last[code], unseen=F("unseen") + counts[code]
+            )
+        batch.added = stored
+        batch.save(update_fields=["added"])
+    return batch
+
+
+def _clear_unfinished(project: Project) -> None:
+    for batch in project.imports.filter(added=0):
+        for pool in project.pools.filter(language__in=batch.positions):
+            unseen = pool.pairs.filter(status=Pair.Status.UNSEEN)
+            after = unseen.aggregate(last=Max("position"))["last"] or 0
+            while after > pool.visible_through:
+                after = max(after - ROWS_PER_TRANSACTION, pool.visible_through)
+                with writing():
+                    run(_CLEAR, pool=pool.pk, after=after)
+            with writing():
+                project.pools.filter(pk=pool.pk, visible_through=0).delete()
+        with writing():
+            batch.delete()
