@@ -91,6 +91,7 @@ class Series:
     x: Sequence[float] = ()  # XYChart only
     style: Literal["line", "points", "line+points"] = "line+points"  # XYChart only
     intervals: Sequence[tuple[float, float] | None] = ()
+    colour: str = ""  # by default, the next of a palette that suits colour-blind readers
 
 
 @dataclass(frozen=True, kw_only=True)

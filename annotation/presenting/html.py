@@ -43,18 +43,25 @@ def to_html(document: Document) -> str:
 
 
 def to_fragment(document: Document, site: Site | None = None) -> str:
-    writer = _Writer(site, {id(chart): name for name, chart in document.charts().items()})
+    names = {id(chart): name for name, chart in document.charts().items()}
+    # A document with no title stands under a second-level heading of some other page.
+    writer = _Writer(site, names, level=2 if document.title else 3)
     subtitle = writer.block(Paragraph(document.subtitle, "note")) if document.subtitle else ""
     return f'<div class="report">{subtitle}{"".join(map(writer.section, document.sections))}</div>'
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Writer:
     site: Site | None
     chart_names: dict[int, str]
+    level: int  # of the headings of tables and charts
 
     def section(self, section: Section) -> str:
-        parts = [f"<h2>{escape(section.title)}</h2>" if section.title else ""]
+        parts = [
+            f'<h2 class="report-section">{escape(section.title)}</h2>' if section.title else ""
+        ]
+        if section.title:
+            self.level = 3
         for charts, blocks in groupby(section.blocks, lambda block: isinstance(block, Chart)):
             html = "\n".join(map(self.block, blocks))
             parts.append(f'<div class="report-charts">{html}</div>' if charts else html)
@@ -73,7 +80,11 @@ class _Writer:
             )
             return f'<dl class="report-figures">{tiles}</dl>'
         if isinstance(block, Table):
-            return _title(block.title) + self.table(block) + _note(block.note if block.rows else "")
+            return (
+                self.title(block.title)
+                + self.table(block)
+                + _note(block.note if block.rows else "")
+            )
         return self.chart(block)
 
     def chart(self, chart: Chart) -> str:
@@ -87,7 +98,7 @@ class _Writer:
             )
             downloads = f'<span class="report-downloads">{links}</span>'
         return (
-            f"<figure><figcaption>{_title(chart.title)}{downloads}</figcaption>"
+            f"<figure><figcaption>{self.title(chart.title)}{downloads}</figcaption>"
             f"{to_svg(chart, self.site.resolve if self.site else None)}{_note(chart.note)}"
             f"<details><summary>Numbers</summary>{self.table(chart.table())}</details></figure>"
         )
@@ -120,6 +131,9 @@ class _Writer:
         prose = ' class="prose"' if len(text) > 30 else ""
         return f"<td{_alignment(column) or prose}>{html}</td>"
 
+    def title(self, text: str) -> str:
+        return f'<h{self.level} class="report-title">{escape(text)}</h{self.level}>' if text else ""
+
     def link(self, text: str, link: Link | None) -> str:
         if link is None or self.site is None:
             return escape(text)
@@ -128,10 +142,6 @@ class _Writer:
 
 def _alignment(column: Column) -> str:
     return ' class="number"' if column.format else ""
-
-
-def _title(title: str) -> str:
-    return f"<h3>{escape(title)}</h3>" if title else ""
 
 
 def _note(text: str) -> str:

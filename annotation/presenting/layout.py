@@ -107,7 +107,7 @@ def _bars(chart: BarChart) -> Drawing:
 
     along = frame.x if chart.horizontal else frame.y
     thickness = min(slot * 0.8 / lanes, 48)
-    colours = series_colours(len(chart.series))
+    colours = _colours(chart.series)
     for index, name in enumerate(chart.categories):
         for rank, series in enumerate(chart.series):
             if (value := _number(series.y[index])) is None:
@@ -142,7 +142,7 @@ def _curves(chart: XYChart) -> Drawing:
     shapes, top = _legend(chart.series, lines=True)
     frame = _Frame(_left_of(up), top, top + PLOT_HEIGHT)
     shapes += [*frame.grid(up, across=False), *frame.grid(across, across=True)]
-    for rank, colour in enumerate(series_colours(len(chart.series))):
+    for rank, colour in enumerate(_colours(chart.series)):
         series = chart.series[rank]
         points = [
             None if (height := _number(y)) is None else (frame.x(across, x), frame.y(up, height))
@@ -154,7 +154,7 @@ def _curves(chart: XYChart) -> Drawing:
         if series.style == "points":
             crowded = len(points) > 60
             dots = [point for point in points if point]
-            shapes.append(Dots(dots, colour, 3 if crowded else 7, 0.5 if crowded else 1))
+            shapes.append(Dots(dots, colour, 3 if crowded else 7, 0.65 if crowded else 1))
             continue
         for _, group in groupby(points, key=bool):
             if run := [point for point in group if point]:
@@ -178,6 +178,8 @@ def _heat_map(chart: HeatMap) -> Drawing:
         y = frame.top + down * step
         shapes.append(Text(frame.left - 6, y + step / 2 + 4, names[down], "end"))
         for index, (text, cell) in enumerate(row):
+            if cell.value is None:
+                continue
             x, share = frame.left + index * slot, max(_number(cell.value) or 0, 0) / most
             tip = f"{chart.rows[down]} and {chart.columns[index]}: {text}"
             colour = blend("#eef4fa", "#08407f", share)
@@ -195,7 +197,7 @@ def _legend(all_series: Sequence[Series], *, lines: bool) -> tuple[list[Shape], 
     if len(all_series) < 2:
         return shapes, 18
     x, y = 30.0, 10.0
-    for rank, colour in enumerate(series_colours(len(all_series))):
+    for rank, colour in enumerate(_colours(all_series)):
         name = clipped(all_series[rank].name, 300)
         key = 26 if lines else 16
         if x + key + text_width(name) > WIDTH:
@@ -224,6 +226,11 @@ def _names_below(shapes: list[Shape], names: list[str], frame: _Frame, slot: flo
         else:
             shapes.append(Text(x, frame.bottom + 16, names[index]))
     return 16 + widest * 0.71 if slanted else 22
+
+
+def _colours(all_series: Sequence[Series]) -> list[str]:
+    palette = series_colours(len(all_series))
+    return [series.colour or colour for series, colour in zip(all_series, palette, strict=True)]
 
 
 def _dashes(all_series: Sequence[Series], rank: int) -> tuple[int, ...]:

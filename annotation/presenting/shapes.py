@@ -72,6 +72,15 @@ def series_colours(count: int) -> Sequence[str]:
     return [blend(*ramps[index % 2], index / (count - 1)) for index in range(count)]
 
 
+def graded_colours(count: int) -> list[str]:
+    """From dark red through pale tints to dark blue, for the grades of an ordered scale."""
+    places = [2 * rank / (count - 1) - 1 for rank in range(count)]
+    return [
+        blend("#ffe0b8", "#b8400f", -place) if place < 0 else blend("#cfe8f7", "#0f62a8", place)
+        for place in places
+    ]
+
+
 def blend(low: str, high: str, share: float) -> str:
     channels = zip(bytes.fromhex(low[1:]), bytes.fromhex(high[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()

@@ -21,7 +21,7 @@ from annotation.reports.activity import ActivityReport
 from annotation.reports.events import Times
 from annotation.reports.fatigue import Fatigue, Stretch
 from annotation.reports.links import person_cell
-from annotation.reports.wording import PEOPLE_SHOWN, counted, shown, simulation_warning
+from annotation.reports.wording import PEOPLE_SHOWN, shown, simulation_warning
 
 LENGTH_LIMITS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)
 MAX_CHANGES_MARKED = 40
@@ -156,7 +156,7 @@ def _fatigue(fatigue: Fatigue) -> list[Block]:
     positions = [_span(one.first, one.last) for one in stretches]
     across = "Position in the session"
     return [
-        Paragraph(_verdict(fatigue.by_session_length)),
+        Paragraph(_verdict(fatigue)),
         _stretch_table("Short against long sessions", "Session length", fatigue.by_session_length),
         _stretch_table("By position in the session", "Position", stretches),
         Paragraph(
@@ -193,23 +193,24 @@ def _fatigue(fatigue: Fatigue) -> list[Block]:
     ]
 
 
-def _verdict(halves: list[Stretch]) -> str:
-    long = halves[-1]
-    if len(halves) < 2 or halves[0].interval is None or long.against_own_mean_interval is None:
-        return "There are too few sessions with partners to compare short ones with long ones."
-    low, high = long.against_own_mean_interval
+def _verdict(fatigue: Fatigue) -> str:
+    if fatigue.long_minus_short is None or fatigue.long_minus_short_interval is None:
+        return "Too few people have both short and long sessions to tell whether length matters."
+    low, high = fatigue.long_minus_short_interval
     finding = "less than" if high < 0 else "more than" if low > 0 else "about as much as"
     return (
-        f"In sessions of {counted(long.first, 'annotation')} or more, people agree with their "
-        f"partners {finding} they do on average: by {low * 100:+.1f} to {high * 100:+.1f} "
-        "percentage points (95% interval)."
+        f"In sessions of {fatigue.by_session_length[-1].first:,} annotations or more, people "
+        f"agree with their partners {finding} in their own shorter sessions: "
+        f"{fatigue.long_minus_short * 100:+.1f} percentage points "
+        f"(95% interval {low * 100:+.1f} to {high * 100:+.1f})."
     )
 
 
 def _stretch_table(title: str, measure: str, stretches: list[Stretch]) -> Table:
     columns = [Column(measure), Column("Annotations", ","), Column("Median seconds", ".1f")]
     columns += [Column("Compared", ","), Column("Agreement", ".1%")]
-    columns += [Column(name, "+.1%") for name in ("Against own mean", "95% from", "to")]
+    columns += [Column("95% low", ".1%"), Column("95% high", ".1%")]
+    columns.append(Column("Against own mean", "+.1%"))
     rows: list[list[Cell | Value]] = [
         [
             _span(one.first, one.last),
@@ -217,8 +218,8 @@ def _stretch_table(title: str, measure: str, stretches: list[Stretch]) -> Table:
             one.median_seconds,
             one.compared,
             one.agreement,
+            *(one.interval or (None, None)),
             one.against_own_mean,
-            *(one.against_own_mean_interval or (None, None)),
         ]
         for one in stretches
     ]

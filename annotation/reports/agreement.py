@@ -3,18 +3,19 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 
 import numpy as np
 
 from annotation.models.annotations import Kind
 from annotation.presenting.json import INLINE
 from annotation.reports.couples import MAX_COUPLES, Couple, list_couples
+from annotation.reports.periods import Period, kappa_over_time, periods
 from annotation.reports.rows import Rows, fetch_rows
-from annotation.reports.selection import Selection, local_ms, local_time
+from annotation.reports.selection import Selection
 from annotation.scales import Scale
 from annotation.stats import agreement as stats
 from annotation.stats.agreement import Estimate, Kappa
+from annotation.stats.couples import confusion_with_partners
 from annotation.stats.patterns import (
     Ints,
     Patterns,
@@ -24,15 +25,6 @@ from annotation.stats.patterns import (
     run_numbers,
     run_starts,
 )
-
-MAX_PERIODS = 30
-
-
-@dataclass(frozen=True)
-class Period:
-    start: date
-    pairs: int
-    kappa: float | None
 
 
 @dataclass(frozen=True)
@@ -47,6 +39,7 @@ class Summary:
 class LanguageAgreement(Summary):
     labels: dict[str, int]
     confusion: list[list[int]]
+    confusion_rows: str | None  # whose labels the rows are; with nobody, the matrix is symmetric
     over_time: list[Period]
     couples_total: int
     couples: list[Couple]
@@ -97,7 +90,7 @@ def agreement_report(selection: Selection, max_couples: int = MAX_COUPLES) -> Ag
     scale = selection.project.scale
     ratings = fetch_rows(selection.project, selection.language, [Kind.RATING])
     rows = compared_rows(ratings.where(ratings.counted), selection)
-    period_days, period_starts = _periods(rows)
+    period_days, period_starts = periods(rows)
     only = rows.index_of(selection.annotator) if selection.annotator else None
     languages, estimates = {}, []
     for index, code in enumerate(rows.languages):
@@ -105,12 +98,14 @@ def agreement_report(selection: Selection, max_couples: int = MAX_COUPLES) -> Ag
         patterns, pattern = find_patterns(part.pair, part.label, len(scale.labels))
         summary, estimated = _summarise(patterns, scale, code)
         couples, couples_total = list_couples(part, scale, max_couples, only)
+        confusion, confusion_rows = _confusion(part, patterns, only)
         estimates.append(estimated)
         languages[code] = LanguageAgreement(
             **vars(summary),
             labels=dict(zip(scale.values, (patterns.pairs @ patterns.votes).tolist(), strict=True)),
-            confusion=stats.confusion(patterns).tolist(),
-            over_time=_over_time(part, patterns, pattern, period_starts),
+            confusion=confusion.tolist(),
+            confusion_rows=confusion_rows,
+            over_time=kappa_over_time(part, patterns, pattern, period_starts),
             couples_total=couples_total,
             couples=couples,
         )
@@ -198,31 +193,15 @@ def _with_excluded(ratings: Rows, selection: Selection) -> WithExcluded | None:
     return WithExcluded(names, languages, _average(list(languages.values()), estimates, scale))
 
 
-def _periods(rows: Rows) -> tuple[int, list[date]]:
-    """Days, or whole weeks where there would be too many days: their length and first days."""
-    moments = rows.made_ms[rows.timed]
-    if not len(moments):
-        return 1, []
-    first, last = (local_time(int(ms)).date() for ms in (moments.min(), moments.max()))
-    days = 1
-    if (last - first).days >= MAX_PERIODS:
-        first -= timedelta(first.weekday())
-        days = 7 * ((last - first).days // (7 * MAX_PERIODS) + 1)
-    return days, [first + timedelta(n) for n in range(0, (last - first).days + 1, days)]
-
-
-def _over_time(rows: Rows, patterns: Patterns, pattern: Ints, starts: list[date]) -> list[Period]:
-    """A pair belongs to the period of its latest annotation."""
-    latest = np.maximum.reduceat(rows.made_ms, run_starts(rows.pair))
-    # Period 0 lies before the first edge, and so takes the pairs with no time.
-    period = np.searchsorted([local_ms(day) for day in starts], latest, side="right")
-    exact = np.eye(patterns.votes.shape[1])
-    pairs, kappas = stats.kappa_by_group(patterns, pattern, period, len(starts) + 1, exact)
-    return [
-        Period(start, int(count), defined(kappa))
-        for start, count, kappa in zip(starts, pairs[1:], kappas[1:], strict=True)
-        if count
-    ]
+def _confusion(rows: Rows, patterns: Patterns, only: int | None) -> tuple[Ints, str | None]:
+    """The rows are one person's if the report is about them, or if there are just two people."""
+    present = np.flatnonzero(np.bincount(rows.annotator)).tolist()
+    if only is None and len(present) == 2:
+        only = min(present, key=lambda index: rows.people[index].name)
+    if only is None or only not in present:
+        return stats.confusion(patterns), None
+    own, labels = rows.annotator == only, patterns.votes.shape[1]
+    return confusion_with_partners(rows.pair, rows.label, own, labels), rows.people[only].name
 
 
 def _annotator_labels(rows: Rows, scale: Scale) -> list[AnnotatorLabels]:

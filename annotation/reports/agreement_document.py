@@ -10,8 +10,6 @@ from annotation.presenting.document import (
     Column,
     Document,
     Figures,
-    HeatMap,
-    Link,
     Paragraph,
     Section,
     Series,
@@ -21,11 +19,10 @@ from annotation.presenting.document import (
 )
 from annotation.reports.agreement import AgreementReport, MeanKappa
 from annotation.reports.couples import couples_table, shown_schemes
-from annotation.reports.links import person_cell
+from annotation.reports.labels_document import confusion_matrices, label_charts
 from annotation.reports.wording import (
     PEOPLE_SHOWN,
     counted,
-    label_names,
     shown,
     simulation_warning,
     statistic,
@@ -34,7 +31,7 @@ from annotation.scales import Scale
 from annotation.stats.agreement import Kappa, band
 
 FEW_PAIRS = 30
-PEOPLE_DRAWN = 15
+PAIRS_FOR_A_POINT = 10
 # Observed, expected and kappa: the means over six languages in the Opusparcus tool paper.
 PAPER = {
     "exact": (0.599, None, 0.46),
@@ -49,14 +46,14 @@ Row = list[Cell | Value]
 def agreement_document(report: AgreementReport) -> Document:
     sections = [
         Section("", _headline(report)),
-        Section("Kappa", [*kappa_tables(report), *_kappa_charts(report)]),
+        Section("Kappa", [*_kappa_charts(report), *kappa_tables(report)]),
         *_with_excluded(report),
         Section("Other measures", [_other_measures(report)]),
     ]
     if report.annotators:
         sections += [
-            Section("Labels", _labels(report)),
-            Section("Confusion", _confusion(report)),
+            Section("Labels", label_charts(report)),
+            Section("Confusion", confusion_matrices(report)),
             Section("Each two annotators", _couples(report)),
         ]
     return Document("Agreement", sections, report._selection.describe())
@@ -67,7 +64,7 @@ def kappa_tables(report: AgreementReport) -> list[Table]:
     scale = report._selection.project.scale
     columns = [Column("Language"), Column("Pairs", ","), Column("Observed", ".1%")]
     columns += [Column("Expected", ".1%"), Column("Kappa", ".2f")]
-    columns += [Column("95% from", ".2f"), Column("to", ".2f"), Column("Band")]
+    columns += [Column("95% low", ".2f"), Column("95% high", ".2f"), Column("Band")]
     tables = []
     for scheme in shown_schemes(scale):
         rows: list[Row] = []
@@ -150,23 +147,27 @@ def _kappa_charts(report: AgreementReport) -> list[Block]:
         y_range=(0, 1),
         in_print=False,
     )
-    period = "day" if report.period_days == 1 else f"{report.period_days} days"
+    length = "day" if report.period_days == 1 else f"{report.period_days} days"
     title = "Kappa over time"
+    # A handful of pairs gives a wild kappa, which would set the scale for all the others.
+    sizes = [period.pairs for one in languages.values() for period in one.over_time]
+    least = PAIRS_FOR_A_POINT if 2 * sum(n >= PAIRS_FOR_A_POINT for n in sizes) > len(sizes) else 0
     over_time = XYChart(
         title=title,
         x_label="Date of the pair's latest annotation",
-        y_label=f"Exact kappa per {period}",
+        y_label=f"Exact kappa per {length}",
         x_format="date",
         series=[
             Series(
                 language_name(code),
-                [period.kappa for period in one.over_time],
+                [period.kappa if period.pairs >= least else None for period in one.over_time],
                 [period.start.toordinal() for period in one.over_time],
             )
             for code, one in languages.items()
             if one.over_time
         ],
         y_range=(0, 1),
+        note=f"Periods with under {least} pairs are not drawn." * any(n < least for n in sizes),
         numbers=Table(
             title,
             [Column("Language"), Column("From"), Column("Pairs", ","), Column("Kappa", ".2f")],
@@ -225,73 +226,6 @@ def _other_measures(report: AgreementReport) -> Table:
         rows,
         "Ordinal alpha and weighted kappa take trash as missing." * ordered,
     )
-
-
-def _labels(report: AgreementReport) -> list[Block]:
-    scale = report._selection.project.scale
-    languages = [
-        (Cell(language_name(code)), one.labels)
-        for code, one in report.languages.items()
-        if any(one.labels.values())
-    ]
-    people = [(person_cell(report.project, p._pk, p.name), p.labels) for p in report.annotators]
-    return [_label_shares("Language", languages, scale), _label_shares("Annotator", people, scale)]
-
-
-def _label_shares(what: str, groups: list[tuple[Cell, dict[str, int]]], scale: Scale) -> BarChart:
-    title = f"Labels by {what.lower()}"
-    totals = [sum(labels.values()) for _, labels in groups]
-    shares = [[n / sum(labels.values()) for n in labels.values()] for _, labels in groups]
-    drawn = PEOPLE_DRAWN if what == "Annotator" else len(groups)
-    names = label_names(scale)
-    return BarChart(
-        title=title,
-        x_label=what,
-        y_label="Share of counted annotations",
-        format=".1%",
-        categories=[str(name.value) for name, _ in groups[:drawn]],
-        series=[Series(name, [row[n] for row in shares[:drawn]]) for n, name in enumerate(names)],
-        stacked=True,
-        horizontal=True,
-        note=f"The {drawn} most active of {len(groups):,}." if len(groups) > drawn else "",
-        numbers=Table(
-            title,
-            [Column(what), Column("Annotations", ","), *(Column(name, ".1%") for name in names)],
-            [[name, n, *row] for (name, _), n, row in zip(groups, totals, shares, strict=True)],
-            preview=PEOPLE_SHOWN,
-        ),
-    )
-
-
-def _confusion(report: AgreementReport) -> list[Block]:
-    scale = report._selection.project.scale
-
-    def cell(language: str, first: str, second: str, count: int) -> Cell:
-        query = report.filters | {"language": language, "first": first, "second": second}
-        return Cell(
-            count, link=Link("project:confused", (report.project,), query) if count else None
-        )
-
-    text = (
-        "How often two annotators of one pair chose these two labels. Partners change from pair "
-        "to pair, so neither comes first, and the halves of a matrix mirror each other."
-    )
-    charts = [
-        HeatMap(
-            title=f"Confusion matrix, {language_name(code)}",
-            x_label="The other annotator's label",
-            y_label="One annotator's label",
-            rows=label_names(scale),
-            columns=scale.values,
-            values=[
-                [cell(code, first, *entry) for entry in zip(scale.values, counts, strict=True)]
-                for first, counts in zip(scale.values, one.confusion, strict=True)
-            ],
-        )
-        for code, one in report.languages.items()
-        if one.pairs
-    ]
-    return [Paragraph(text if charts else "No pair has two annotations yet.", "note"), *charts]
 
 
 def _couples(report: AgreementReport) -> list[Block]:

@@ -82,6 +82,7 @@ def _labels(report: AnnotatorReport) -> BarChart:
         format=".1%",
         categories=label_names(report._selection.project.scale),
         series=[shares(report.name, report.labels), shares("Everyone else", report.others_labels)],
+        horizontal=True,
         note="Everyone else: counted annotations in the languages that this person worked in.",
     )
 

@@ -18,6 +18,7 @@ from annotation.presenting.document import (
     Value,
 )
 from annotation.reports.agreement import compared_rows
+from annotation.reports.links import pair_cell
 from annotation.reports.rows import fetch_rows
 from annotation.reports.selection import Selection
 from annotation.reports.wording import counted
@@ -28,6 +29,7 @@ PAGE_SIZE = 100
 
 @dataclass(frozen=True)
 class ConfusedPair:
+    _pk: int
     id: str
     sentence1: str
     sentence2: str
@@ -48,15 +50,21 @@ class ConfusedPairs:
 def confused_pairs(
     selection: Selection, first: str, second: str, page: int | None
 ) -> ConfusedPairs:
-    """Pairs to which one annotator gave `first` and another `second`; with no page, all of them."""
+    """Pairs that one annotator, the selected one if any, labelled `first` and another `second`.
+
+    With no page, all of them.
+    """
     scale = selection.project.scale
     ratings = fetch_rows(selection.project, selection.language, [Kind.RATING])
     rows = compared_rows(ratings.where(ratings.counted), selection)
     starts = run_starts(rows.pair)
-    firsts, seconds = (
-        np.add.reduceat(rows.label == scale.code(v), starts) for v in (first, second)
-    )
-    found = np.flatnonzero((firsts >= 1 + (first == second)) & (seconds >= 1))
+    gave_first, gave_second = rows.label == scale.code(first), rows.label == scale.code(second)
+    needed = 1 + (first == second)
+    if selection.annotator:
+        own = rows.annotator == rows.index_of(selection.annotator)
+        gave_first, gave_second, needed = gave_first & own, gave_second & ~own, 1
+    firsts, seconds = np.add.reduceat(gave_first, starts), np.add.reduceat(gave_second, starts)
+    found = np.flatnonzero((firsts > 0) & (seconds >= needed))
     skipped = 0 if page is None else (page - 1) * PAGE_SIZE
     listed = found if page is None else found[skipped : skipped + PAGE_SIZE]
     ends = np.append(starts[1:], len(rows))
@@ -65,6 +73,7 @@ def confused_pairs(
     )
     pairs = [
         ConfusedPair(
+            pair.pk,
             pair.external_id,
             pair.sentence1,
             pair.sentence2,
@@ -85,7 +94,7 @@ def confused_document(report: ConfusedPairs) -> Document:
     names = ["Pair", *selection.project.scale.sentence_names, "Labels", "Status"]
     rows: list[list[Cell | Value]] = [
         [
-            pair.id,
+            pair_cell(pair._pk, pair.id),
             pair.sentence1,
             pair.sentence2,
             ", ".join(f"{name}: {label}" for name, label in pair.labels.items()),
@@ -93,11 +102,12 @@ def confused_document(report: ConfusedPairs) -> Document:
         ]
         for pair in report.pairs
     ]
+    one = selection.annotator.username if selection.annotator else "one annotator"
     summary = (
-        f"{counted(report.total, 'pair')} that one annotator labelled {report.first} "
+        f"{counted(report.total, 'pair')} that {one} labelled {report.first} "
         f"and another {report.second}."
     )
-    back = Link("project:agreement", (selection.project.name,), selection.query())
+    back = Link("project:agreement", (selection.project.name,))
     blocks: list[Block] = [
         Paragraph(summary, link=back, link_text="Back to agreement"),
         Table("", [Column(name) for name in names], rows, empty="No pairs here."),

@@ -8,7 +8,12 @@ import numpy as np
 
 from annotation.reports.events import Events
 from annotation.stats.patterns import Floats, Ints, defined
-from annotation.stats.timing import mean_by_group, mean_with_margin, median_seconds
+from annotation.stats.timing import (
+    difference_within_people,
+    mean_by_group,
+    mean_with_margin,
+    median_seconds,
+)
 
 POSITION_LIMITS = (10, 25, 50, 100, 200, 500)
 
@@ -26,13 +31,15 @@ class Stretch:
     interval: tuple[float, float] | None
     # Those who work long may be other people than those who stop early. This takes that out.
     against_own_mean: float | None
-    against_own_mean_interval: tuple[float, float] | None
 
 
 @dataclass(frozen=True)
 class Fatigue:
     by_position: list[Stretch]
     by_session_length: list[Stretch]  # short, then long: the most even split of the annotations
+    # Agreement in long sessions less that in short ones, for the same person.
+    long_minus_short: float | None = None
+    long_minus_short_interval: tuple[float, float] | None = None
 
 
 def fatigue(events: Events) -> Fatigue:
@@ -42,9 +49,18 @@ def fatigue(events: Events) -> Fatigue:
     surplus = events.agreement - own_mean[events.annotator]
     shares = np.cumsum(np.bincount(events.session_length)) / len(events.session)
     longest_short = int(np.argmin(np.where(shares > 0, np.abs(shares - 0.5), 1)))
+    known = np.flatnonzero(~np.isnan(surplus))
+    difference, margin = difference_within_people(
+        events.agreement[known],
+        events.session_length[known] > longest_short,
+        events.annotator[known],
+        events.session[known],
+    )
     return Fatigue(
         _stretches(events, surplus, events.position, POSITION_LIMITS),
         _stretches(events, surplus, events.session_length, [longest_short]),
+        defined(difference),
+        None if np.isnan(margin) else (difference - margin, difference + margin),
     )
 
 
@@ -57,15 +73,9 @@ def _stretches(
     known = np.flatnonzero(~np.isnan(surplus))
     group, session = group[known], events.session[known]
     compared = np.bincount(group, minlength=groups)
-
-    def means(values: Floats, lowest: int) -> list[tuple[float | None, tuple[float, float] | None]]:
-        middle, margin = mean_with_margin(values[known], group, groups, session)
-        return [
-            (defined(m), None if np.isnan(d) else (max(m - d, lowest), min(m + d, 1)))
-            for m, d in zip(middle.tolist(), margin.tolist(), strict=True)
-        ]
-
-    agreement, relative = means(events.agreement, 0), means(surplus, -1)
+    agreement, margin = mean_with_margin(events.agreement[known], group, groups, session)
+    low, high = np.clip([agreement - margin, agreement + margin], 0, 1).tolist()
+    relative = mean_by_group(surplus[known], group, groups)
     return [
         Stretch(
             (before or 0) + 1,
@@ -73,8 +83,9 @@ def _stretches(
             int(sizes[n]),
             defined(seconds[n]),
             int(compared[n]),
-            *agreement[n],
-            *relative[n],
+            defined(agreement[n]),
+            None if np.isnan(margin[n]) else (low[n], high[n]),
+            defined(relative[n]),
         )
         for n, (before, last) in enumerate(pairwise([None, *limits, None]))
         if sizes[n]

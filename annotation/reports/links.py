@@ -12,3 +12,7 @@ def person_link(project: str, user_pk: int) -> Link:
 @lru_cache(maxsize=4096)  # a table of couples names each person many times
 def person_cell(project: str, user_pk: int, name: str) -> Cell:
     return Cell(name, link=person_link(project, user_pk))
+
+
+def pair_cell(pair_pk: int, external_id: str) -> Cell:
+    return Cell(external_id, link=Link("admin:annotation_pair_change", (pair_pk,)))

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotation.stats.agreement import chance_corrected
-from annotation.stats.patterns import Floats, Ints, cross_count, ratio, run_numbers, run_starts
+from annotation.stats.patterns import (
+    Floats,
+    Ints,
+    Mask,
+    cross_count,
+    ratio,
+    run_numbers,
+    run_starts,
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,16 @@ def cohen(tables: Ints, weights: Floats) -> tuple[Floats, Floats]:
     observed = ratio((tables * weights).sum(axis=(1, 2)), pairs)
     by_chance = ((tables.sum(axis=2) @ weights) * tables.sum(axis=1)).sum(axis=1)
     return observed, chance_corrected(observed, ratio(by_chance, pairs**2))
+
+
+def confusion_with_partners(pair: Ints, label: Ints, own: Mask, labels: int) -> Ints:
+    """One annotator's labels down and their partners' across; `own` marks that annotator's rows."""
+    starts = run_starts(pair)
+    number = run_numbers(starts, len(pair))
+    own_label = np.full(len(starts), -1)
+    own_label[number[own]] = label[own]
+    partner = ~own & (own_label[number] >= 0)
+    return cross_count(own_label[number[partner]], label[partner], labels, labels)
 
 
 def agreement_with_partners(pair: Ints, label: Ints, labels: int) -> Floats:

@@ -19,6 +19,7 @@ from annotation.services.settling import settle_ids
 from annotation.services.standing import set_standing
 from tests.builders import add_member, add_pairs, rate
 from tests.reports.corpus import DAY_MS, START_MS, add_labelled, add_worked_example
+from tests.stats.worked_example import WORKED
 
 
 def shown(project, format="text", **filters):
@@ -179,13 +180,22 @@ def test_a_mistaken_filter_gets_a_message(project, filters, message):
         select(project, **filters)
 
 
-def test_each_cell_of_the_matrix_opens_as_many_pairs_as_it_shows(project):
+def test_two_annotators_each_get_an_axis_of_the_matrix(project):
     add_worked_example(project)
-    matrix, values = report(project)["languages"]["en"]["confusion"], project.scale.values
-    selection = select(project, "en")
-    assert matrix == [[confused_pairs(selection, a, b, 1).total for b in values] for a in values]
-    (pair,) = confused_pairs(selection, "trash", "4", 1).pairs
+    english = report(project)["languages"]["en"]
+    assert (english["confusion"], english["confusion_rows"]) == (WORKED.tolist(), "annotator1")
+    (pair,) = confused_pairs(select(project, "en", "annotator1"), "4", "trash", 1).pairs
     assert (pair.id, pair.labels) == ("en-97", {"annotator1": "4", "annotator2": "trash"})
+
+
+@pytest.mark.parametrize(("annotator", "ones_and_twos"), [("", 10), ("annotator2", 5)])
+def test_each_cell_opens_as_many_pairs_as_it_shows(project, annotator, ones_and_twos):
+    add_worked_example(project)
+    add_labelled(project, [{"annotator1": "1", "annotator3": "2"}])
+    matrix = report(project, annotator=annotator)["languages"]["en"]["confusion"]
+    selection, values = select(project, "en", annotator), project.scale.values
+    assert matrix == [[confused_pairs(selection, a, b, 1).total for b in values] for a in values]
+    assert matrix[0][1] == ones_and_twos
 
 
 @pytest.mark.parametrize("size", [2, 200])
