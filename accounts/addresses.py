@@ -16,7 +16,7 @@ def client_address(request: HttpRequest) -> str:
     if 0 < settings.PROXY_COUNT <= len(hops):
         text = hops[-settings.PROXY_COUNT].strip() or text
     try:
-        address = ip_address(text)
+        address = ip_address(_without_port(text))
     except ValueError:
         return text
     if isinstance(address, IPv6Address):
@@ -26,3 +26,10 @@ def client_address(request: HttpRequest) -> str:
 
 def address_digest(request: HttpRequest) -> str:
     return hmac.new(key_for("addresses"), client_address(request).encode(), "sha256").hexdigest()
+
+
+def _without_port(text: str) -> str:
+    """Some proxies write `192.0.2.1:50123` or `[2001:db8::1]:50123`, with a new port each time."""
+    if text.startswith("["):
+        return text[1:].partition("]")[0]
+    return text.partition(":")[0] if text.count(":") == 1 else text

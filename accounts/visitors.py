@@ -6,10 +6,11 @@ from dataclasses import astuple, dataclass
 
 from django.contrib.auth.hashers import make_password
 from django.core import signing
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
+from accounts import passers_by
 from accounts.addresses import address_digest
 from accounts.cookies import set_lasting_cookie
 from accounts.identity import Annotator
@@ -17,6 +18,7 @@ from accounts.keys import key_for
 from accounts.models import Address, User
 
 COOKIE = "visitor"
+MOST_ADDRESSES = 1000  # for one visitor: years of commuting, but not a whole IPv6 network
 
 
 @dataclass
@@ -47,7 +49,7 @@ def admit_visitor(request: HttpRequest) -> Annotator:
         user = User.objects.filter(addresses__digest=digest).first() or _create(digest)
         user_id, cookie.name = user.pk, user.username
     elif cookie.last_address != digest[:16]:
-        Address.objects.get_or_create(digest=digest, defaults={"visitor_id": user_id})
+        _claim(digest, user_id)
     cookie.last_address = digest[:16]
     return Annotator(user_id, cookie.browser)
 
@@ -81,8 +83,21 @@ def _signer() -> signing.Signer:
 
 
 def _named(name: str) -> int | None:
-    visitors = User.objects.filter(username=name, kind=User.Kind.VISITOR)
-    return visitors.values_list("id", flat=True).first() if name else None
+    if not name:
+        return None
+    # This runs for every answer, and building an ORM query costs more than running it.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id FROM accounts_user WHERE username = %s AND kind = %s",
+            [name, User.Kind.VISITOR.value],
+        )
+        found = cursor.fetchall()
+    return found[0][0] if found else None
+
+
+def _claim(digest: str, user_id: int) -> None:
+    if Address.objects.filter(visitor_id=user_id).count() < MOST_ADDRESSES:
+        Address.objects.get_or_create(digest=digest, defaults={"visitor_id": user_id})
 
 
 def _at(digest: str) -> int | None:
@@ -100,4 +115,6 @@ def _create(digest: str) -> User:
             Address.objects.create(digest=digest, visitor=user)
     except IntegrityError:  # another browser at this address came at the same moment
         return User.objects.get(addresses__digest=digest)
+    if user.pk % passers_by.SWEEP_EVERY == 0:
+        passers_by.forget_passers_by()
     return user

@@ -23,3 +23,7 @@ class Conflict(UserError):
 
 class TooManyRequests(UserError):
     status = 429
+
+    def __init__(self, message: str, seconds_to_wait: int = 60) -> None:
+        super().__init__(message)
+        self.seconds_to_wait = seconds_to_wait

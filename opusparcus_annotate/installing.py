@@ -17,7 +17,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from accounts.models import Installation
 from annotation.errors import UserError
-from annotation.sql.whole_database import setup_turn, snapshot_sqlite
+from annotation.sql.whole_database import has_other_clients, setup_turn, snapshot_sqlite
 
 Migrations = set[tuple[str, str]]
 
@@ -35,7 +35,8 @@ def prepare_migration() -> bool:
     if not missing_migrations(applied, "The database"):
         return False
     if applied and connection.vendor == "sqlite":
-        with new_file(backup_path("before-upgrade")) as (draft, saved):
+        saved = backup_path("before-upgrade")
+        with new_file(saved) as draft:
             snapshot_sqlite(draft)
         print(f"Upgrading the database. The old one is saved as {saved}", file=sys.stderr)
     return True
@@ -71,12 +72,12 @@ def backup_path(occasion: str) -> Path:
 
 
 @contextmanager
-def new_file(target: Path) -> Iterator[tuple[Path, Path]]:
-    """A private draft, and the name that it takes once it is whole and on disk."""
+def new_file(target: Path) -> Iterator[Path]:
+    """An empty, private draft, which becomes `target` once it is whole and on disk."""
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".opusparcus-") as scratch:
         draft = Path(scratch, "draft")
         draft.touch(0o600)
-        yield draft, target
+        yield draft
         _flush(draft)
         draft.replace(target)
     _flush(target.parent)
@@ -95,6 +96,20 @@ def serving() -> Iterator[None]:
     """Mark the data folder as in use, for as long as any worker lives."""
     with (settings.DATA_DIR / "serving.lock").open("ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+@contextmanager
+def not_serving() -> Iterator[None]:
+    """Refuse to go on beside a server, which would keep using the keys of the old database."""
+    with (settings.DATA_DIR / "serving.lock").open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            in_use = has_other_clients()
+        except BlockingIOError:
+            in_use = True
+        if in_use:
+            raise UserError("A server or a command is using this database. Stop it first.")
         yield
 
 

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.csrf import csrf_failure as csrf_failure_page
 
-from annotation.errors import UserError
+from annotation.errors import TooManyRequests, UserError
 
 MAX_BODY_BYTES = 16_384
 
@@ -67,7 +67,10 @@ def json_call(
         try:
             return json_response(view(request, Body(request)))
         except UserError as error:
-            return json_response({"error": str(error)}, error.status)
+            response = json_response({"error": str(error)}, error.status)
+            if isinstance(error, TooManyRequests):
+                response["Retry-After"] = error.seconds_to_wait
+            return response
         except (OperationalError, InterfaceError) as error:
             logger.error("The database did not answer: %s", error)
             return json_response({"error": "The server cannot save just now. Try again."}, 503)

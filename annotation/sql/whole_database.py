@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from annotation.sql.statements import rows
 
@@ -37,3 +38,22 @@ def snapshot_sqlite(target: Path) -> None:
     """Copy to an empty file as of one moment, without holding up writers or keeping freed pages."""
     with connection.cursor() as cursor:
         cursor.execute("VACUUM INTO %s", [os.fspath(target)])
+
+
+def replace_sqlite_with(file: BaseDatabaseWrapper) -> None:
+    """One transaction: if it fails, the old rows are all still there."""
+    file.ensure_connection()
+    connection.ensure_connection()
+    with connection.wrap_database_errors:
+        file.connection.backup(connection.connection)
+
+
+def has_other_clients() -> bool:
+    """Whether another of our processes, on whatever machine, is connected to PostgreSQL."""
+    return connection.vendor == "postgresql" and bool(
+        rows(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+            " AND application_name = current_setting('application_name')"
+            " AND pid <> pg_backend_pid()"
+        )
+    )

@@ -3,13 +3,20 @@
 from django.http import HttpRequest
 
 from accounts.identity import Annotator
+from accounts.rate_limit import seconds_to_wait
 from accounts.visitors import admit_visitor, known_visitor
-from annotation.errors import NotLoggedIn
+from annotation.errors import NotLoggedIn, TooManyRequests
 
 
 def participant_session_key(project_id: int) -> str:
     """A study participant is not logged in: the session names them for one project only."""
     return f"participant:{project_id}"
+
+
+def studied_projects(request: HttpRequest) -> list[int]:
+    """The ids of the projects in which this session is a participant."""
+    keys = (key.partition(":") for key in request.session.keys())  # noqa: SIM118
+    return [int(project_id) for kind, _, project_id in keys if kind == "participant"]
 
 
 def known_annotator(request: HttpRequest, project_id: int, is_public: bool) -> Annotator | None:
@@ -24,6 +31,8 @@ def known_annotator(request: HttpRequest, project_id: int, is_public: bool) -> A
 def identify(request: HttpRequest, project_id: int, is_public: bool) -> Annotator:
     """The annotator behind a request that writes. A new visitor is created."""
     if is_public and participant_session_key(project_id) not in request.session:
+        if seconds := seconds_to_wait(request):
+            raise TooManyRequests("Too many requests are coming from your network.", seconds)
         return admit_visitor(request)
     who = known_annotator(request, project_id, is_public)
     if who is None:

@@ -1,0 +1,83 @@
+"""Copy every row between an SQLite file and PostgreSQL. Both have the current schema."""
+
+import io
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import DateTimeField, Model
+
+from annotation.sql.statements import Row, run
+
+_CHUNK_ROWS = 5000
+_COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def copy_postgres_to(file: BaseDatabaseWrapper) -> None:
+    """Every table is read as of the same moment, and no writer waits."""
+    with file.constraint_checks_disabled(), transaction.atomic(file.alias), transaction.atomic():
+        run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        for model in _models():
+            fields = model._meta.concrete_fields
+            has_times = any(isinstance(field, DateTimeField) for field in fields)
+            insert = f"INSERT INTO {_table(model)} ({_columns(model)})"
+            with file.cursor() as cursor:
+                cursor.execute(f"DELETE FROM {_table(model)}")  # what the migrations put there
+                for chunk in _chunks(connection, model):
+                    cursor.executemany(
+                        f"{insert} VALUES ({', '.join(['%s'] * len(fields))})",
+                        [_with_sqlite_times(row, file) for row in chunk] if has_times else chunk,
+                    )
+
+
+def replace_postgres_with(file: BaseDatabaseWrapper) -> None:
+    """One transaction: if it fails, the old rows are all still there."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"TRUNCATE {', '.join(map(_table, _models()))}")
+        for model in _models():
+            for chunk in _chunks(file, model):
+                lines = "".join("\t".join(map(_copy_text, row)) + "\n" for row in chunk)
+                with connection.wrap_database_errors:
+                    cursor.copy_expert(
+                        f"COPY {_table(model)} ({_columns(model)}) FROM STDIN", io.StringIO(lines)
+                    )
+        for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
+            cursor.execute(statement)
+    run(f"ANALYZE {', '.join(map(_table, _models()))}")
+
+
+def _models() -> list[type[Model]]:
+    every = apps.get_models(include_auto_created=True)
+    return [model for model in every if model._meta.managed and not model._meta.proxy]
+
+
+def _table(model: type[Model]) -> str:
+    return f'"{model._meta.db_table}"'
+
+
+def _columns(model: type[Model]) -> str:
+    return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
+
+
+def _chunks(database: BaseDatabaseWrapper, model: type[Model]) -> Iterator[list[Row]]:
+    with database.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT {_columns(model)} FROM {_table(model)}")
+        while chunk := cursor.fetchmany(_CHUNK_ROWS):
+            yield chunk
+
+
+def _with_sqlite_times(row: Row, file: BaseDatabaseWrapper) -> Row:
+    adapt = file.ops.adapt_datetimefield_value
+    return tuple(adapt(value) if isinstance(value, datetime) else value for value in row)
+
+
+def _copy_text(value: Any) -> str:
+    if value is None:
+        return "\\N"
+    if isinstance(value, bytes):
+        return f"\\\\x{value.hex()}"
+    return value.translate(_COPY_ESCAPES) if isinstance(value, str) else str(value)
