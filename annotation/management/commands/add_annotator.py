@@ -2,10 +2,9 @@ import sys
 from getpass import getpass
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
 from django.core.management.base import CommandParser
 
+from accounts.links import password_link
 from accounts.models import User
 from annotation.errors import Conflict, UserError
 from annotation.management.base import ProjectCommand
@@ -48,7 +47,7 @@ class Command(ProjectCommand):
         if not (member.languages or user.is_superuser or member.role == Membership.Role.LEAD):
             raise UserError("Say what the person annotates, as in --languages en,fi.")
         if options["password_stdin"]:
-            self._set_password(user)
+            user.set_password(_read_password())
 
         with writing():
             user.save()
@@ -61,21 +60,16 @@ class Command(ProjectCommand):
         if member.standing in Membership.NOT_COUNTING:
             self.stderr.write(f"{user} is still excluded from {project}.", self.style.WARNING)
         if not options["password_stdin"]:
-            from accounts.links import password_link
-
             self.stderr.write("Send them this link. It sets their password, and works once:", str)
             self.stdout.write(password_link(user))
 
-    def _set_password(self, user: User) -> None:
-        password = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
-        if not password:
-            raise UserError("Standard input held no password.")
-        try:
-            validate_password(password, user)
-        except ValidationError as error:
-            # Like createsuperuser, it leaves the last word to whoever has the shell.
-            self.stderr.write(" ".join(error.messages), self.style.WARNING)
-        user.set_password(password)
+
+def _read_password() -> str:
+    """Like `createsuperuser --noinput`, it leaves the strength to whoever has the shell."""
+    password = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    if not password:
+        raise UserError("Standard input held no password.")
+    return password
 
 
 def _account(name: str) -> User:
