@@ -3,14 +3,16 @@
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
+from accounts.account_requests import approve
 from accounts.identity import Annotator
-from accounts.models import User
+from accounts.models import AccountRequest, User
 from annotation.errors import Conflict, UserError
 from annotation.languages import language_code
 from annotation.models import Membership, Project, Seat
 from annotation.services.holds import drop_holds_of
 from annotation.services.pools import open_pools
 from annotation.services.seating import may_annotate
+from annotation.sql.locks import writing
 
 
 def language_codes(written: str) -> list[str]:
@@ -18,18 +20,33 @@ def language_codes(written: str) -> list[str]:
     return list(dict.fromkeys(language_code(part) for part in written.split(",") if part.strip()))
 
 
-def new_account(name: str) -> User:
-    """An unsaved account that cannot log in yet."""
-    user = User(username=User.normalize_username(name))
-    user.set_unusable_password()
+def check_name(name: str, but: int | None = None) -> None:
+    """Refuse a user name that is malformed, or taken by anyone but the user with this id."""
     try:
-        user.clean_fields()
+        User._meta.get_field("username").clean(name, None)
     except ValidationError:
         raise UserError(
             f"{name[:40]!r} cannot be a user name. Use up to 150 letters, digits and @ . + - _"
         ) from None
-    if User.objects.filter(username__iexact=user.username).exists():
+    if User.objects.filter(username__iexact=name).exclude(pk=but).exists():
         raise Conflict(f"The name {name} is taken, perhaps in other capitals.")
+
+
+def new_account(name: str) -> User:
+    """An unsaved account that cannot log in yet."""
+    user = User(username=User.normalize_username(name))
+    check_name(user.username)
+    user.set_unusable_password()
+    return user
+
+
+def admit(wish: AccountRequest, project: Project, languages: list[str]) -> User:
+    """Approve a request for an account."""
+    with writing():
+        check_name(wish.username)
+        if (user := approve(wish)) is None:
+            raise Conflict(f"The name {wish.username} has just been taken.")
+        save_member(Membership(project=project, user=user, languages=languages))
     return user
 
 
