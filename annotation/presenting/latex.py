@@ -6,7 +6,15 @@ from itertools import groupby
 
 from anyascii import anyascii
 
-from annotation.presenting.document import Block, Document, Paragraph, Table, as_table, one_line
+from annotation.presenting.document import (
+    Block,
+    Cell,
+    Document,
+    Paragraph,
+    Table,
+    as_table,
+    one_line,
+)
 
 ROWS_ON_A_PAGE = 30
 LONG_TEXT = 40
@@ -104,10 +112,7 @@ def _table(table: Table) -> str:
         for column, wraps in zip(table.columns, long, strict=True)
     )
     head = [r"\toprule", _row([escape(column.name) for column in table.columns]), r"\midrule"]
-    body = [
-        _row([rf"\textbf{{{escape(t)}}}" if cell.marked else escape(t) for t, cell in row])
-        for row in rows
-    ]
+    body = [_row([_cell(text, cell) for text, cell in row]) for row in rows]
     caption = escape(". ".join(filter(None, [table.title, table.note])))
     caption = rf"\caption[]{{{caption}}}" if caption else ""
     if len(rows) > ROWS_ON_A_PAGE or (any(long) and len(rows) > 5):
@@ -134,6 +139,12 @@ def _table(table: Table) -> str:
             r"\end{table}",
         ]
     return "\n".join(filter(None, lines))
+
+
+def _cell(text: str, cell: Cell) -> str:
+    if isinstance(cell.value, int | float) and text.startswith("-"):
+        text = "−" + text[1:]
+    return rf"\textbf{{{escape(text)}}}" if cell.marked else escape(text)
 
 
 def _row(cells: list[str]) -> str:

@@ -46,7 +46,7 @@ Row = list[Cell | Value]
 def agreement_document(report: AgreementReport) -> Document:
     sections = [
         Section("", _headline(report)),
-        Section("Kappa", [*_kappa_charts(report), *kappa_tables(report)]),
+        Section("Kappa", [*kappa_tables(report), *_kappa_charts(report)]),
         *_with_excluded(report),
         Section("Other measures", [_other_measures(report)]),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.reports.rows import Rows
 from annotation.stats.couples import agreement_with_partners
-from annotation.stats.patterns import Floats, Ints, Mask, run_starts
+from annotation.stats.patterns import Floats, Ints, Mask, run_numbers, run_starts
 from annotation.stats.timing import NO_TIME, running_median, timeline
 
 MEDIAN_WINDOW = 25
@@ -16,6 +16,7 @@ MEDIAN_WINDOW = 25
 class Events:
     annotator: Ints
     language: Ints
+    pair: Ints  # numbered from 0
     gap_ms: Ints
     session: Ints
     position: Ints  # in the session, from 1
@@ -55,6 +56,7 @@ def find_events(rows: Rows, chosen: Mask, labels: int) -> Events:
     return Events(
         annotator=rows.annotator[row],
         language=rows.language[row],
+        pair=run_numbers(run_starts(rows.pair), len(rows))[row],
         gap_ms=line.gap_ms[keep],
         session=session,
         position=line.position[keep],

@@ -7,13 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from annotation.reports.events import Events
+from annotation.stats.clustered import Sample, difference_within_people, mean_with_margin
 from annotation.stats.patterns import Floats, Ints, defined
-from annotation.stats.timing import (
-    difference_within_people,
-    mean_by_group,
-    mean_with_margin,
-    median_seconds,
-)
+from annotation.stats.timing import mean_by_group, median_seconds
 
 POSITION_LIMITS = (10, 25, 50, 100, 200, 500)
 
@@ -45,37 +41,34 @@ class Fatigue:
 def fatigue(events: Events) -> Fatigue:
     if not len(events.session):
         return Fatigue([], [])
-    own_mean = mean_by_group(events.agreement, events.annotator, events.annotator.max() + 1)
-    surplus = events.agreement - own_mean[events.annotator]
     shares = np.cumsum(np.bincount(events.session_length)) / len(events.session)
     longest_short = int(np.argmin(np.where(shares > 0, np.abs(shares - 0.5), 1)))
-    known = np.flatnonzero(~np.isnan(surplus))
-    difference, margin = difference_within_people(
-        events.agreement[known],
-        events.session_length[known] > longest_short,
-        events.annotator[known],
-        events.session[known],
-    )
+    known = ~np.isnan(events.agreement)
+    columns = (events.agreement, events.annotator, events.session, events.pair)
+    sample = Sample(*(column[known] for column in columns))
+    own_mean = mean_by_group(sample.values, sample.person, events.annotator.max() + 1)
+    surplus = sample.values - own_mean[sample.person]
+    long = events.session_length[known] > longest_short
+    difference, margin = difference_within_people(sample, long)
     return Fatigue(
-        _stretches(events, surplus, events.position, POSITION_LIMITS),
-        _stretches(events, surplus, events.session_length, [longest_short]),
+        _stretches(events, sample, surplus, events.position, POSITION_LIMITS),
+        _stretches(events, sample, surplus, events.session_length, [longest_short]),
         defined(difference),
         None if np.isnan(margin) else (difference - margin, difference + margin),
     )
 
 
 def _stretches(
-    events: Events, surplus: Floats, measure: Ints, limits: Sequence[int]
+    events: Events, sample: Sample, surplus: Floats, measure: Ints, limits: Sequence[int]
 ) -> list[Stretch]:
     group, groups = np.searchsorted(limits, measure), len(limits) + 1
     sizes = np.bincount(group, minlength=groups)
     seconds = median_seconds(events.gap_ms, group, groups)
-    known = np.flatnonzero(~np.isnan(surplus))
-    group, session = group[known], events.session[known]
+    group = group[~np.isnan(events.agreement)]
     compared = np.bincount(group, minlength=groups)
-    agreement, margin = mean_with_margin(events.agreement[known], group, groups, session)
+    agreement, margin = mean_with_margin(sample, group, groups)
     low, high = np.clip([agreement - margin, agreement + margin], 0, 1).tolist()
-    relative = mean_by_group(surplus[known], group, groups)
+    relative = mean_by_group(surplus, group, groups)
     return [
         Stretch(
             (before or 0) + 1,

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotation.stats.patterns import Floats, Ints, Mask, ratio, run_numbers, run_starts
+from annotation.stats.patterns import Floats, Ints, ratio, run_numbers
 
 SESSION_GAP_MS = 300_000
 NO_TIME = -1
-LEAST_FREEDOM = 4
 
 
 @dataclass(frozen=True)
@@ -65,57 +64,4 @@ def running_median(values: Floats, at: Ints, window: int) -> Floats:
 
 
 def mean_by_group(values: Floats, group: Ints, groups: int) -> Floats:
-    """Leaves NaN values out."""
-    known: Mask = ~np.isnan(values)
-    sums = np.bincount(group[known], values[known], groups)
-    return ratio(sums, np.bincount(group[known], minlength=groups))
-
-
-def mean_with_margin(
-    values: Floats, group: Ints, groups: int, session: Ints
-) -> tuple[Floats, Floats]:
-    """Each group's mean, and half the width of its 95% interval, which takes five sessions.
-
-    Answers in one session are not independent, so the standard error is clustered by session.
-    """
-    starts = run_starts(session * groups + group)
-    sums, sizes = np.add.reduceat(values, starts), np.diff(starts, append=len(values))
-    group = group[starts]
-    total = np.bincount(group, sizes, groups)
-    mean = ratio(np.bincount(group, sums, groups), total)
-    squares = np.bincount(group, (sums - mean[group] * sizes) ** 2, groups)
-    sessions = np.bincount(group, minlength=groups)
-    freedom = np.where(sessions > LEAST_FREEDOM, sessions - 1, np.nan)
-    return mean, _student(freedom) * ratio(np.sqrt(squares * sessions / freedom), total)
-
-
-def difference_within_people(
-    values: Floats, marked: Mask, person: Ints, session: Ints
-) -> tuple[float, float]:
-    """How much higher the values are in a person's marked sessions than in their other ones.
-
-    This is least squares with a level for each person, so only those with sessions of both kinds
-    have a say. Returns it with half the width of a 95% interval; NaN with too few sessions.
-    """
-    starts = run_starts(session)
-    sizes = np.diff(starts, append=len(values))
-    person = person[starts]
-
-    def centred(per_session: Floats) -> Floats:
-        means = ratio(np.bincount(person, per_session * sizes), np.bincount(person, sizes))
-        return per_session - means[person]
-
-    x, y = centred(marked[starts] * 1.0), centred(np.add.reduceat(values, starts) / sizes)
-    useful = x != 0
-    freedom = useful.sum() - len(np.unique(person[useful])) - 1
-    if freedom < LEAST_FREEDOM:
-        return np.nan, np.nan
-    spread = sizes @ x**2
-    difference = (sizes * x) @ y / spread
-    squares = ((sizes * x * (y - difference * x)) ** 2).sum()
-    return difference, _student(freedom) * np.sqrt(squares * useful.sum() / freedom) / spread
-
-
-def _student(freedom: Floats) -> Floats:
-    """The 97.5th percentile of Student's t, within 1% from four degrees of freedom up."""
-    return 1.96 + 2.37 / freedom + 3.6 / freedom**2
+    return ratio(np.bincount(group, values, groups), np.bincount(group, minlength=groups))

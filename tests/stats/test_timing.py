@@ -1,15 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
-from annotation.stats.timing import (
-    difference_within_people,
-    mean_with_margin,
-    median_seconds,
-    running_median,
-    timeline,
-)
+from annotation.stats.timing import median_seconds, running_median, timeline
 
 
 def test_a_gap_of_exactly_five_minutes_starts_a_session():
@@ -33,34 +26,3 @@ def test_the_running_median_equals_pandas():
     values = np.random.default_rng(0).random(60)
     expected = pd.Series(values).rolling(25, center=True, min_periods=1).median()
     assert running_median(values, np.arange(60), 25) == pytest.approx(expected.to_numpy())
-
-
-@pytest.mark.parametrize("sessions", [5, 12, 200])
-def test_repeating_a_sessions_answer_does_not_narrow_the_interval(sessions):
-    values = np.random.default_rng(0).random(sessions)
-    session = np.repeat(np.arange(sessions), 10)
-    _, margin = mean_with_margin(values[session], np.zeros_like(session), 1, session)
-    assert margin == pytest.approx(
-        [stats.t.ppf(0.975, sessions - 1) * stats.sem(values)], rel=0.005
-    )
-
-
-@pytest.mark.parametrize(("people", "sessions_each"), [(4, 15), (40, 2)])
-def test_the_cost_of_long_sessions_is_found_whoever_works_them(people, sessions_each):
-    random, covered = np.random.default_rng(0), 0
-    for _ in range(400):
-        person = np.repeat(np.arange(people), sessions_each)
-        # The better annotators work more long sessions, which hides the cost from a plain mean.
-        long = random.random(len(person)) < 0.2 + 0.6 * person / people
-        chance = 0.5 + 0.3 * person / people - 0.05 * long + random.normal(0, 0.05, len(person))
-        session = np.repeat(np.arange(len(person)), np.where(long, 80, 20))
-        agreed = (random.random(len(session)) < chance[session]) * 1.0
-        found, margin = difference_within_people(agreed, long[session], person[session], session)
-        covered += abs(found + 0.05) <= margin
-    assert 0.91 <= covered / 400 <= 0.98
-
-
-def test_people_with_one_session_each_say_nothing_about_length():
-    session = np.repeat(np.arange(20), 5)
-    found = difference_within_people(np.arange(100) % 3 / 2, session > 9, session, session)
-    assert np.isnan(found).all()
