@@ -49,8 +49,13 @@ def members_tab(request: HttpRequest, project: Project) -> HttpResponse:
     return render_page(request, project, "admin/members.html", "Members", 200, **context)
 
 
+class MemberFormSet(forms.BaseInlineFormSet):
+    deletion_widget = forms.CheckboxInput({"aria-label": "Remove; the annotations stay"})
+
+
 class MemberInline(ScopedInline, admin.TabularInline):
     model = Membership
+    formset = MemberFormSet
     form = MemberForm
     fields = ["project", "role", "languages", "quota"]
     extra = 0

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm
-from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import path, reverse
@@ -22,8 +21,10 @@ _LISTS = {
 }
 
 
-def runs_a_project(user: User | AnonymousUser) -> bool:
-    return user.is_active and (user.is_superuser or Project.objects.led_by(user).exists())
+def runs_a_project(user: object) -> bool:
+    if not isinstance(user, User) or not user.is_active:
+        return False
+    return user.is_superuser or Project.objects.led_by(user).exists()
 
 
 class LoginForm(AdminAuthenticationForm):

@@ -6,6 +6,7 @@ can go on annotating and an interrupted deletion can simply be repeated.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,6 +16,8 @@ from annotation.errors import Conflict
 from annotation.models import Annotation, Pair, Pool, Project
 from annotation.models.projects import DEFAULT_PROJECT
 from annotation.services.editing import discard_annotations
+from annotation.services.importing.storing import importing_into
+from annotation.services.importing.summary import no_progress
 from annotation.services.pools import open_pool, open_pools
 from annotation.services.settling import CHUNK, forget_answers
 from annotation.sql.cascade import delete_with_dependants
@@ -55,9 +58,8 @@ def delete_pairs(pairs: QuerySet[Pair]) -> int:
 
 
 def delete_pool(pool: Pool) -> None:
-    delete_pairs(pool.pairs.all())
-    with open_pool(pool.pk):
-        pool.delete()
+    with _no_import_running(pool.project):
+        _delete_pool(pool)
 
 
 def delete_project(project: Project) -> None:
@@ -68,11 +70,27 @@ def delete_project(project: Project) -> None:
         memberships__project=project, kind__in=[User.Kind.SIMULATED, User.Kind.PARTICIPANT]
     )
     user_ids = list(made_for_it.values_list("pk", flat=True))
-    for pool in project.pools.all():
-        delete_pool(pool)
-    with open_pools(project):
-        project.delete()
-        User.objects.filter(pk__in=user_ids, memberships=None, annotations=None).delete()
+    with _no_import_running(project):
+        for pool in project.pools.all():
+            _delete_pool(pool)
+        with open_pools(project):
+            project.delete()
+            User.objects.filter(pk__in=user_ids, memberships=None, annotations=None).delete()
+
+
+def _no_import_running(project: Project) -> AbstractContextManager[None]:
+    return importing_into(project, no_progress, wait=False)
+
+
+def _delete_pool(pool: Pool) -> None:
+    delete_pairs(pool.pairs.all())
+    with open_pool(pool.pk):
+        # Positions start again in a new pool, whose pairs an old import must not take back.
+        for batch in pool.project.imports.filter(positions__has_key=pool.language):
+            del batch.positions[pool.language]
+            batch.save(update_fields=["positions"])
+        pool.project.imports.filter(positions={}).delete()
+        pool.delete()
 
 
 def _steps(doomed: QuerySet[Any]) -> Iterator[tuple[int, list[int]]]:
