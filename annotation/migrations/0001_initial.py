@@ -286,7 +286,7 @@ class Migration(migrations.Migration):
                 ("sentence1", models.TextField()),
                 ("sentence2", models.TextField()),
                 ("text_hash", models.BigIntegerField()),
-                ("hash_block", models.SmallIntegerField(db_default=0)),
+                ("block", models.SmallIntegerField(db_default=0)),
                 ("extra", models.TextField(blank=True, db_default="")),
                 ("check_code", models.SmallIntegerField(blank=True, null=True)),
                 ("check_explanation", models.TextField(blank=True, db_default="")),
@@ -771,7 +771,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="pair",
-            index=models.Index(fields=["pool", "hash_block", "text_hash"], name="pair_text"),
+            index=models.Index(fields=["pool", "block", "text_hash"], name="pair_text"),
         ),
         migrations.AddIndex(
             model_name="pair",
@@ -791,7 +791,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="pair",
-            constraint=models.UniqueConstraint(fields=("pool", "external_id"), name="pair_id_once"),
+            constraint=models.UniqueConstraint(
+                fields=("pool", "block", "external_id"), name="pair_id_once"
+            ),
         ),
         migrations.AddIndex(
             model_name="hold",

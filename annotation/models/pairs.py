@@ -4,6 +4,8 @@ from django.db.models import F, Q
 from annotation.models.imports import ImportBatch
 from annotation.models.projects import Project
 
+BLOCK_SIZE = 1 << 16
+
 
 class Pool(models.Model):
     """One language of a project. Whoever changes its pairs or annotations locks this row first."""
@@ -26,6 +28,10 @@ class Pool(models.Model):
 
     def __str__(self) -> str:
         return self.language
+
+    @property
+    def blocks(self) -> range:
+        return range(self.visible_through // BLOCK_SIZE + 1)
 
     @property
     def finished(self) -> int:
@@ -70,9 +76,10 @@ class Pair(models.Model):
     sentence1 = models.TextField()
     sentence2 = models.TextField()
     text_hash = models.BigIntegerField()
-    # Hashes are random, so one index over millions would cost an import a page write for each
-    # row. Indexed block by block of positions, an import only ever touches the newest block.
-    hash_block = models.SmallIntegerField(db_default=0)
+    # Hashes and many ids are random, so one index over millions would cost an import a page write
+    # for each row. Indexed block by block of positions, an import touches only the newest block.
+    # Across blocks it is the import, one at a time in a project, that keeps ids unique.
+    block = models.SmallIntegerField(db_default=0)
     extra = models.TextField(blank=True, db_default="")  # other imported columns, as JSON
 
     check_code = models.SmallIntegerField(null=True, blank=True)
@@ -92,7 +99,7 @@ class Pair(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["pool", "status", "position"], name="pair_queue"),
-            models.Index(fields=["pool", "hash_block", "text_hash"], name="pair_text"),
+            models.Index(fields=["pool", "block", "text_hash"], name="pair_text"),
             models.Index(
                 fields=["pool", "id"], condition=Q(check_code__isnull=False), name="pair_checks"
             ),
@@ -103,7 +110,7 @@ class Pair(models.Model):
             ),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["pool", "external_id"], name="pair_id_once"),
+            models.UniqueConstraint(fields=["pool", "block", "external_id"], name="pair_id_once"),
         ]
 
     def __str__(self) -> str:
