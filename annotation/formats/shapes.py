@@ -9,7 +9,7 @@ from annotation.formats.column_names import is_usual_name
 Grid = Sequence[Sequence[str]]  # rows of equal width
 
 RELEASE_ID = re.compile(r"([a-z]{2,3})-[DTN]\d+")
-TRAINING_EXTRAS = ("pmi", "expected_back_translations", "pivot_languages", "edit_distance")
+TRAINING_EXTRAS = ("pmi", "back_translations", "pivots", "edit_distance")
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _CODE = re.compile(r"(?=.*\d)[!-~]*[A-Za-z0-9]")

@@ -102,7 +102,9 @@ def open_source(path: str | Path, encoding: str, name: str = "") -> Iterator[Sou
     with ExitStack() as stack:
         try:
             if from_stdin or not Path(path).is_file():
-                pipe = sys.stdin.buffer if from_stdin else stack.enter_context(open(path, "rb"))
+                pipe = (
+                    sys.stdin.buffer if from_stdin else stack.enter_context(Path(path).open("rb"))
+                )
                 path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "input"
                 with path.open("wb") as copy:
                     shutil.copyfileobj(pipe, copy)

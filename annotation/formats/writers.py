@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import orjson
@@ -44,7 +44,7 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def _jsonl(fields: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
     for batch in _batches(rows):
-        lines = [orjson.dumps(dict(zip(fields, row, strict=False))) for row in batch]
+        lines = map(orjson.dumps, map(dict, map(zip, repeat(fields), batch)))
         chunk = b"\n".join(lines) + b"\n"
         if not chunk.isascii():
             # JSON allows these unescaped, but `str.splitlines` would cut a record at them.

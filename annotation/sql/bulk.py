@@ -4,6 +4,7 @@ import fcntl
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from django.db import DatabaseError, connection
 from annotation.sql.statements import Row, rows, run
 
 _IMPORT_LOCKS = 0x696D70  # any number that no other advisory lock uses
+_SQLITE_PARAMETERS = 999
+_SQLITE_BULK_SETTINGS = {"synchronous": "NORMAL", "cache_size": "-24000", "temp_store": "MEMORY"}
 _COPY_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
 
 
@@ -39,19 +42,43 @@ def import_turn(project_id: int, wait: bool) -> Iterator[bool]:
         yield held
 
 
+@contextmanager
+def bulk_writing() -> Iterator[None]:
+    """Commits inside do not wait for the disk. The first ordinary commit after them does."""
+    if connection.in_atomic_block:
+        yield
+        return
+    postgres = connection.vendor == "postgresql"
+    show, change = ("SHOW", "SET") if postgres else ("PRAGMA", "PRAGMA")
+    wanted = {"synchronous_commit": "off"} if postgres else _SQLITE_BULK_SETTINGS
+    before = {name: rows(f"{show} {name}")[0][0] for name in wanted}
+    try:
+        for name, value in wanted.items():
+            run(f"{change} {name} = {value}")
+        yield
+    finally:
+        for name, value in before.items():
+            run(f"{change} {name} = {value}")
+
+
 def insert_columns(table: str, columns: dict[str, Sequence[Any]]) -> None:
     """Insert rows that are given as one list of integers or of texts for each column."""
     names = ", ".join(columns)
     with connection.cursor() as cursor:
-        if connection.vendor != "postgresql":
-            marks = ", ".join(["%s"] * len(columns))
-            each = zip(*columns.values(), strict=True)
-            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", each)
+        if connection.vendor == "postgresql":
+            lines = map("\t".join, zip(*map(_as_copy_text, columns.values()), strict=True))
+            data = io.BytesIO("\n".join(lines).encode())
+            with connection.wrap_database_errors:
+                cursor.copy_expert(f"COPY {table} ({names}) FROM STDIN", data, size=1 << 16)
             return
-        lines = map("\t".join, zip(*map(_as_copy_text, columns.values()), strict=True))
-        data = io.BytesIO("\n".join(lines).encode())
-        with connection.wrap_database_errors:
-            cursor.copy_expert(f"COPY {table} ({names}) FROM STDIN", data, size=1 << 16)
+        values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
+        row = f"({', '.join(['%s'] * len(columns))})"
+        step = _SQLITE_PARAMETERS // len(columns) * len(columns)
+        for size, batches in groupby(
+            (values[at : at + step] for at in range(0, len(values), step)), len
+        ):
+            marks = ", ".join([row] * (size // len(columns)))
+            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES {marks}", list(batches))
 
 
 def _as_copy_text(values: Sequence[Any]) -> list[str]:
@@ -69,17 +96,24 @@ def refresh_statistics(table: str) -> None:
         run(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
-def pairs_with_ids(pool_id: int, external_ids: Sequence[str], columns: str) -> list[Row]:
-    if connection.vendor == "postgresql":
-        among, listed = "= ANY(%s)", list(external_ids)
-    else:
-        among = "IN (SELECT value FROM json_each(%s))"
-        listed = orjson.dumps(external_ids).decode()  # type: ignore[assignment]
+def pairs_with_ids(
+    pool_id: int, blocks: Sequence[int], external_ids: Sequence[str], columns: str
+) -> list[Row]:
+    if not (blocks and external_ids):
+        return []
+    select = f"SELECT {columns} FROM annotation_pair WHERE pool_id = %s"
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT {columns} FROM annotation_pair WHERE pool_id = %s AND external_id {among}",
-            [pool_id, listed],
-        )
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                f"{select} AND block = ANY(%s) AND external_id = ANY(%s)",
+                [pool_id, list(blocks), list(external_ids)],
+            )
+        else:
+            listed = "IN (SELECT value FROM json_each(%s))"
+            cursor.execute(
+                f"{select} AND block {listed} AND external_id {listed}",
+                [pool_id, orjson.dumps(list(blocks)).decode(), orjson.dumps(external_ids).decode()],
+            )
         return cursor.fetchall()
 
 

@@ -15,10 +15,10 @@ from annotation.formats.reader import PairFile, PairRow
 from annotation.formats.rows import BadRow, NotText
 from annotation.formats.text import match_label, quoted
 from annotation.models import Project
+from annotation.services.importing.lookup import IdFinder
 from annotation.services.importing.row_language import language_in_id, row_language
 from annotation.services.importing.staging import ImportOptions
 from annotation.services.importing.summary import FileSummary, Progress, Summary
-from annotation.sql.bulk import pairs_with_ids
 
 ROWS_AT_ONCE = 2000
 MAX_NAME_CHARS = 150
@@ -47,7 +47,7 @@ class Rating(NamedTuple):
 
 class StagedRatings:
     def __init__(self, project: Project) -> None:
-        self._pools = dict(project.pools.values_list("language", "id"))
+        self._finders = [IdFinder(pool) for pool in project.pools.all()]
         self._label_code = cache(partial(match_label, project.scale))
         # With no name, SQLite keeps the table and its sorting in a file that removes itself.
         self._database = sqlite3.connect("")
@@ -129,9 +129,9 @@ class StagedRatings:
         found: dict[str, list[str]] = {r.pair_id: [] for r in ratings if not r.language}
         if not found:
             return ratings
-        for language, pool_id in self._pools.items():
-            for (pair_id,) in pairs_with_ids(pool_id, list(found), "external_id"):
-                found[pair_id].append(language)
+        for finder in self._finders:
+            for pair_id in finder.find(list(found)):
+                found[pair_id].append(finder.pool.language)
         placed = []
         for rating in ratings:
             if not rating.language:

@@ -18,12 +18,13 @@ from annotation.models.annotations import Kind, Origin
 from annotation.services.counting import Answer
 from annotation.services.importing.annotation_rows import ROWS_AT_ONCE, Rating, StagedRatings
 from annotation.services.importing.duplicates import ID_HINT
+from annotation.services.importing.lookup import IdFinder
 from annotation.services.importing.staging import ImportOptions
 from annotation.services.importing.storing import NewPair, importing_into, store_pairs
 from annotation.services.importing.summary import AnnotationSummary, Progress, no_progress
 from annotation.services.pools import open_pool
 from annotation.services.settling import load_pairs, settle
-from annotation.sql.bulk import pairs_with_ids, refresh_statistics
+from annotation.sql.bulk import refresh_statistics
 from annotation.sql.locks import writing
 from annotation.sql.statements import rows
 
@@ -43,7 +44,7 @@ def import_annotations(
     progress: Progress = no_progress,
     wait: bool = True,
 ) -> AnnotationSummary:
-    """Nothing is stored unless all rows pass. Rows stored before a kill are duplicates next time."""
+    """Nothing is stored unless all rows pass. After a kill, the stored rows are duplicates."""
     options = replace(options, language=options.language and language_code(options.language))
     summary = AnnotationSummary(project.name, options.dry_run)
     with ExitStack() as stack:
@@ -73,7 +74,7 @@ class _Plan:
     def __init__(self, project: Project, summary: AnnotationSummary, stack: ExitStack) -> None:
         self.project = project
         self.summary = summary
-        self.pools = dict(project.pools.values_list("language", "id"))
+        self.finders = _finders(project)
         self.pairs, self.ratings = (
             stack.enter_context(closing(Spool(settings.DATA_DIR))) for _ in range(2)
         )
@@ -106,10 +107,10 @@ class _Plan:
             source = ", ".join(file.name for file in self.summary.files)
             store_pairs(self.project, self.pairs, self.pair_counts, source, [], progress)
         users = _find_or_create_users(list(self.annotators))
-        pools = dict(self.project.pools.values_list("language", "id"))
+        finders = _finders(self.project)
         stored = 0
         for language, ratings in self.ratings:
-            _store_ratings(pools[language], ratings, users)
+            _store_ratings(finders[language], ratings, users)
             before, stored = stored, stored + sum(map(len, ratings.values()))
             if stored >= ROWS_AT_ONCE and stored.bit_length() // 3 > before.bit_length() // 3:
                 refresh_statistics("annotation_annotation")
@@ -120,13 +121,13 @@ class _Plan:
     ) -> tuple[dict[str, tuple[str, ...]], dict[str, dict[str, int]]]:
         """For each of these ids, the pair's sentences, and its labels by annotator."""
         labels: dict[str, dict[str, int]] = defaultdict(dict)
-        if language not in self.pools:
+        if language not in self.finders:
             return {}, labels
-        found = pairs_with_ids(self.pools[language], ids, "id, external_id, sentence1, sentence2")
-        external_ids = {row[0]: row[1] for row in found}
+        found = self.finders[language].find(ids).values()
+        external_ids = {pair.key: pair.id for pair in found}
         for key, annotator, code in rows(_STORED_LABELS, pairs=list(external_ids)):
             labels[external_ids[key]][annotator] = code
-        return {row[1]: row[2:] for row in found}, labels
+        return {pair.id: (pair.sentence1, pair.sentence2) for pair in found}, labels
 
     def _new_among(
         self, ratings: list[Rating], text: tuple[str, ...] | None, labels: dict[str, int]
@@ -140,8 +141,8 @@ class _Plan:
                 )
             elif rating.sentence1 and rating[6:8] != text and not self._same(rating[6:8], text):
                 problem = (
-                    f"the id {quoted(rating.pair_id)} belongs to a pair with other text.\n{ID_HINT}\n"
-                    "To ignore the texts, use --columns sentence1=,sentence2="
+                    f"the id {quoted(rating.pair_id)} belongs to a pair with other text.\n"
+                    f"{ID_HINT}\nTo ignore the texts, use --columns sentence1=,sentence2="
                 )
             elif earlier is None:
                 labels[rating.annotator] = rating.label_code
@@ -162,6 +163,10 @@ class _Plan:
         return 0 <= fingerprint(*one) ^ fingerprint(*other) <= self.project.scale.swappable
 
 
+def _finders(project: Project) -> dict[str, IdFinder]:
+    return {pool.language: IdFinder(pool) for pool in project.pools.all()}
+
+
 def _user_ids(names: list[str]) -> dict[str, int]:
     users = User.objects.only("username").in_bulk(names, field_name="username")
     return {name: user.pk for name, user in users.items()}
@@ -176,9 +181,9 @@ def _find_or_create_users(names: list[str]) -> dict[str, int]:
     return known | _user_ids([user.username for user in new])
 
 
-def _store_ratings(pool_id: int, ratings: NewRatings, users: dict[str, int]) -> None:
-    with open_pool(pool_id) as pool:
-        keys = dict(pairs_with_ids(pool_id, list(ratings), "id, external_id"))
+def _store_ratings(finder: IdFinder, ratings: NewRatings, users: dict[str, int]) -> None:
+    keys = {pair.key: pair.id for pair in finder.find(list(ratings)).values()}
+    with open_pool(finder.pool.pk) as pool:
         not_counting = set(
             Membership.objects.filter(
                 project_id=pool.project_id, standing__in=Membership.NOT_COUNTING
@@ -193,7 +198,7 @@ def _store_ratings(pool_id: int, ratings: NewRatings, users: dict[str, int]) -> 
                     good = user not in not_counting
                     pair.answers.append(Answer(user, label_code, made_ms, good, origin))
         # Whoever holds a pair that they turn out to have annotated must not be asked again.
-        for hold in Hold.objects.filter(pool_id=pool_id, kind=Kind.RATING):
+        for hold in Hold.objects.filter(pool_id=pool.id, kind=Kind.RATING):
             if hold.pair_id in pairs and pairs[hold.pair_id].answer_by(hold.annotator_id):
                 hold.delete()
         settle(pool, pairs.values())

@@ -1,15 +1,15 @@
 """Import pairs: all of them or none, and invisible to annotators until all are stored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
 
 from annotation.formats.reader import PairRow
 from annotation.formats.rows import BadRow
-from annotation.formats.text import fingerprint
 from annotation.languages import language_code
-from annotation.models import Pool, Project
-from annotation.services.importing.duplicates import look_up_texts, sort_out
+from annotation.models import Project
+from annotation.services.importing.duplicates import sort_out
+from annotation.services.importing.lookup import find_pairs
 from annotation.services.importing.staging import ImportOptions, Staged
 from annotation.services.importing.storing import importing_into, store_pairs
 from annotation.services.importing.summary import PairSummary, Progress, Rows, no_progress
@@ -66,12 +66,3 @@ def import_rows(
 ) -> PairSummary:
     """Import rows that code has made or has read already. Their sentences must not be empty."""
     return import_pairs(project, [nullcontext(RowsFromCode(source, rows))], ImportOptions(language))
-
-
-def find_pairs(pool: Pool, texts: Sequence[tuple[str, str]]) -> list[int | None]:
-    """The key of the pool's pair with each text, by the rule that finds duplicates."""
-    hashes = [fingerprint(*text) for text in texts]
-    pool.refresh_from_db(fields=["visible_through"])
-    found = dict(sorted(look_up_texts(pool, hashes), key=lambda row: -row[1]))
-    swap = int(pool.project.scale.swappable)
-    return [found.get(text_hash) or found.get(text_hash ^ swap) for text_hash in hashes]

@@ -3,7 +3,7 @@
 import random
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from enum import IntEnum
@@ -79,8 +79,11 @@ class Staged:
     def new_key_file(self) -> KeyFile:
         return self._stack.enter_context(closing(KeyFile(settings.DATA_DIR)))
 
-    def text_key(self, hashes: Keys, language_salts: Keys | int) -> Keys:
-        return (hashes >> 1 if self._swappable else hashes) ^ language_salts
+    def text_key(self, hashes: Sequence[int]) -> Keys:
+        return np.array(hashes, np.int64) >> int(self._swappable)
+
+    def id_key(self, ids: Sequence[str]) -> Keys:
+        return np.fromiter(map(hash, ids), np.int64)
 
     def is_full(self, options: ImportOptions) -> bool:
         return self._taken == options.limit
@@ -174,7 +177,8 @@ class Staged:
             raise UserError(f"The rows have more than the limit of {MAX_COLUMNS:,} columns in all.")
         self._spool.append((self.text_keys.count, file_number, lines, pairs))
         languages, ids, _, _, hashes, _ = zip(*pairs, strict=True)
+        # The same text or id in another language must get another key.
         salts = np.fromiter(map(hash, languages), np.int64)
-        self.text_keys.append(self.text_key(np.array(hashes, np.int64), salts))
-        self.id_keys.append(np.fromiter(map(hash, ids), np.int64) ^ salts)
+        self.text_keys.append(self.text_key(hashes) ^ salts)
+        self.id_keys.append(self.id_key(ids) ^ salts)
         self.languages.update(languages)

@@ -1,4 +1,4 @@
-"""Add checked pairs to their pools, invisibly at first, and clear away what a killed import left."""
+"""Add checked pairs to their pools, invisibly at first, and clear what a killed import left."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,14 +8,14 @@ from django.db.models import F, Max
 
 from annotation.errors import Conflict
 from annotation.models import ImportBatch, Pair, Pool, Project
+from annotation.models.pairs import BLOCK_SIZE
 from annotation.services.importing.summary import Progress
 from annotation.services.pools import open_pools
-from annotation.sql.bulk import import_turn, insert_columns, refresh_statistics
+from annotation.sql.bulk import bulk_writing, import_turn, insert_columns, refresh_statistics
 from annotation.sql.locks import writing
 from annotation.sql.statements import run
 
-HASH_BLOCK_SIZE = 1 << 17
-ROWS_PER_TRANSACTION = 4000
+ROWS_PER_TRANSACTION = 8000
 CHARS_PER_TRANSACTION = 2_000_000
 
 NewPair = tuple[str, str, str, str, int, str]  # language, id, both sentences, hash, extras as JSON
@@ -63,23 +63,24 @@ def store_pairs(
     last = {code: pool.visible_through for code, pool in pools.items()}
     pool_ids = {code: pool.pk for code, pool in pools.items()}
     stored = 0
-    for chunk in filter(None, chunks):
-        languages, *values = zip(*chunk, strict=True)
-        positions = []
-        for code in languages:
-            last[code] = position = last[code] + 1
-            positions.append(position)
-        columns = dict(zip(_COLUMNS, values, strict=True)) | {
-            "pool_id": [pool_ids[code] for code in languages],
-            "position": positions,
-            "hash_block": [position // HASH_BLOCK_SIZE for position in positions],
-            "batch_id": [batch.pk] * len(chunk),
-        }
-        with writing():
-            insert_columns("annotation_pair", columns)
-        stored += len(chunk)
-        progress("Storing pairs", stored / counts.total())
-    if stored > ROWS_PER_TRANSACTION:
+    with bulk_writing():
+        for chunk in filter(None, chunks):
+            languages, *values = zip(*chunk, strict=True)
+            positions = []
+            for code in languages:
+                last[code] = position = last[code] + 1
+                positions.append(position)
+            columns = dict(zip(_COLUMNS, values, strict=True)) | {
+                "pool_id": [pool_ids[code] for code in languages],
+                "position": positions,
+                "block": [position // BLOCK_SIZE for position in positions],
+                "batch_id": [batch.pk] * len(chunk),
+            }
+            with writing():
+                insert_columns("annotation_pair", columns)
+            stored += len(chunk)
+            progress("Storing pairs", stored / counts.total())
+    if stored >= 1000:
         refresh_statistics("annotation_pair")
     with open_pools(project):
         for code, pool in pools.items():
