@@ -1,6 +1,7 @@
 """A report as an admin page, with its filters and its downloads."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -63,8 +64,11 @@ def report_page(
         return "?" + urlencode(request.GET.dict() | changes)
 
     site = Site(link_url, lambda name, format: here(chart=name, format=format))
+    shown = document(report)
+    if shown.subtitle == Selection(project).describe():
+        shown = replace(shown, subtitle="")  # the page already names the project
     page = {
-        "report_html": mark_safe(to_fragment(document(report), site)),
+        "report_html": mark_safe(to_fragment(shown, site)),
         "downloads": [(name, here(format=format)) for format, (name, _, _) in FORMATS.items()],
     }
     page |= _filter_form(project, typed) | context(report)

@@ -37,7 +37,10 @@ class Column:
     def show(self, cell: Cell) -> str:
         if cell.text or cell.value is None:
             return cell.text or MISSING
-        return cell.value if isinstance(cell.value, str) else format(cell.value, self.format)
+        if isinstance(cell.value, str):
+            return cell.value
+        text = format(cell.value, self.format)
+        return text.lstrip("+-") if not text.strip("+-0.%") else text  # zero has no sign
 
 
 @dataclass(frozen=True)

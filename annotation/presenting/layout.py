@@ -152,9 +152,8 @@ def _curves(chart: XYChart) -> Drawing:
             if point and interval:
                 shapes.append(Line([(point[0], frame.y(up, end)) for end in interval], colour))
         if series.style == "points":
-            crowded = len(points) > 60
-            dots = [point for point in points if point]
-            shapes.append(Dots(dots, colour, 3 if crowded else 7, 0.65 if crowded else 1))
+            size = min(7, max(3, 40 / math.sqrt(len(points) + 1)))
+            shapes.append(Dots([p for p in points if p], colour, round(size, 1), 0.7))
             continue
         for _, group in groupby(points, key=bool):
             if run := [point for point in group if point]:

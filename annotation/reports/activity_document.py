@@ -197,7 +197,13 @@ def _verdict(fatigue: Fatigue) -> str:
     if fatigue.long_minus_short is None or fatigue.long_minus_short_interval is None:
         return "Too few people have both short and long sessions to tell whether length matters."
     low, high = fatigue.long_minus_short_interval
-    finding = "less than" if high < 0 else "more than" if low > 0 else "about as much as"
+    finding = (
+        "less than"
+        if high < 0
+        else "more than"
+        if low > 0
+        else "neither clearly more nor less than"
+    )
     return (
         f"In sessions of {fatigue.by_session_length[-1].first:,} annotations or more, people "
         f"agree with their partners {finding} in their own shorter sessions: "

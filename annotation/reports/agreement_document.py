@@ -31,7 +31,7 @@ from annotation.scales import Scale
 from annotation.stats.agreement import Kappa, band
 
 FEW_PAIRS = 30
-PAIRS_FOR_A_POINT = 10
+PAIRS_FOR_A_POINT = 5
 # Observed, expected and kappa: the means over six languages in the Opusparcus tool paper.
 PAPER = {
     "exact": (0.599, None, 0.46),
@@ -151,7 +151,7 @@ def _kappa_charts(report: AgreementReport) -> list[Block]:
     title = "Kappa over time"
     # A handful of pairs gives a wild kappa, which would set the scale for all the others.
     sizes = [period.pairs for one in languages.values() for period in one.over_time]
-    least = PAIRS_FOR_A_POINT if 2 * sum(n >= PAIRS_FOR_A_POINT for n in sizes) > len(sizes) else 0
+    least = PAIRS_FOR_A_POINT
     over_time = XYChart(
         title=title,
         x_label="Date of the pair's latest annotation",

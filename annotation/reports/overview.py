@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Avg, Count, Max, Q, Sum
+from django.db.models import Avg, Count, Max, Sum
 
 from accounts.models import User
 from annotation import clock
-from annotation.models import Annotation, Membership, Pair, Pool, Project, Seat
+from annotation.models import Pair, Pool, Project, Seat
+from annotation.reports.obstacles import find_obstacles
 from annotation.reports.selection import Selection, local_ms, local_time
 from annotation.sql.bulk_reads import count_by_period
 
 DAYS_SHOWN = 30
 PACE_DAYS = 7
 WORKING_MS = 300_000
-PAIRS_EXAMINED = 1000
+PAIRS_SAMPLED = 10_000
 
 
 @dataclass(frozen=True)
@@ -62,15 +63,13 @@ def overview(selection: Selection) -> Overview:
         Sum("counted"), Sum("answered"), Count("annotator", distinct=True)
     )
     by_pool = {pool: sums for pool, *sums in totals}
-    team = None if project.is_public else _team(project)
+    obstacles = find_obstacles(project, pools)
     languages = {}
     for pool in pools:
         counted, answered, annotators = by_pool.get(pool.pk, (0, 0, 0))
         pace = _answers_a_day(per_day[pool.pk]) * counted / max(answered, 1)
         left = _annotations_left(project, pool)
-        obstacle = (
-            None if team is None else _obstacle(project, pool, team.get(pool.language, set()))
-        )
+        obstacle = obstacles.get(pool.language)
         languages[pool.language] = LanguageProgress(
             unseen=pool.unseen,
             half_done=pool.started,
@@ -114,47 +113,6 @@ def _annotations_left(project: Project, pool: Pool) -> int:
     """Estimated from a sample of the half-done pairs, where they may lack more than one."""
     lacking = 1.0
     if pool.started and project.per_pair > 2:
-        sample = pool.pairs.filter(status=Pair.Status.STARTED)[: 10 * PAIRS_EXAMINED]
+        sample = pool.pairs.filter(status=Pair.Status.STARTED)[:PAIRS_SAMPLED]
         lacking = max(1, project.per_pair - (sample.aggregate(n=Avg("counted"))["n"] or 0))
     return pool.unseen * project.per_pair + round(pool.started * lacking)
-
-
-def _team(project: Project) -> dict[str, set[int]]:
-    """Who can add counted annotations to each language of a private project."""
-    members = project.memberships.filter(user__is_active=True)
-    assigned = dict(members.values_list("user_id", "languages"))
-    places = {(user, language) for user, languages in assigned.items() for language in languages}
-    # Leads with no languages may annotate any, but are relied on only where they have begun to.
-    leads = Q(annotator__is_superuser=True) | Q(
-        annotator__in=members.filter(role=Membership.Role.LEAD).values("user")
-    )
-    helping = Seat.objects.filter(leads, pool__project=project, annotator__is_active=True)
-    places |= {
-        (user, language)
-        for user, language in helping.values_list("annotator_id", "pool__language")
-        if not assigned.get(user)
-    }
-    stopped = Q(standing__in=Membership.NOT_COUNTING) | Q(training=Membership.Training.FAILED)
-    barred = set(members.filter(stopped).values_list("user_id", flat=True))
-    team: dict[str, set[int]] = {}
-    for user, language in places:
-        if user not in barred:
-            team.setdefault(language, set()).add(user)
-    return team
-
-
-def _obstacle(project: Project, pool: Pool, team: set[int]) -> str | None:
-    needed = project.per_pair
-    has = {0: "no annotator", 1: "one annotator"}.get(len(team), f"{len(team)} annotators")
-    if pool.unseen and len(team) < needed:
-        return f"it has {has}, and each pair needs {needed}"
-    if not pool.started or len(team) >= needed + project.tie_breaker:
-        return None
-    # The queue serves half-done pairs in order, so those that nobody can take gather at its front.
-    front = pool.pairs.filter(status=Pair.Status.STARTED).order_by("position")[:PAIRS_EXAMINED]
-    pairs = list(front.values_list("pk", "counted", "tie_break"))
-    rated = Annotation.objects.ratings().filter(pair__in=[pk for pk, _, _ in pairs])
-    used = dict(rated.values_list("pair").annotate(n=Count("pk", filter=Q(annotator__in=team))))
-    if any(len(team) - used.get(pk, 0) < needed + tie - counted for pk, counted, tie in pairs):
-        return f"it has {has}, and some half-done pairs need someone who has not yet seen them"
-    return None

@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from annotation.presenting import latex
-from annotation.presenting.document import Document, Paragraph, Section, one_line
+from annotation.presenting.document import Cell, Column, Document, Paragraph, Section, one_line
 from annotation.presenting.html import Site, to_fragment
 from annotation.presenting.json import INLINE
 from annotation.presenting.render import render
@@ -52,6 +52,11 @@ def test_text_aligns_numbers_and_carries_no_terminal_escapes(document):
     assert "\x1b" not in text
     assert "  =1+1                          -0.12  1,200*" in text
     assert "The first 3 of 80 rows." in text
+
+
+def test_a_number_that_rounds_to_zero_has_no_sign():
+    shown = [Column("Kappa", ".2f").show(Cell(value)) for value in (-0.004, -0.006, -10)]
+    assert shown == ["0.00", "-0.01", "-10.00"]
 
 
 def test_csv_is_rectangular_unrounded_and_safe_in_a_spreadsheet(document):

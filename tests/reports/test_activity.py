@@ -92,7 +92,7 @@ def test_fatigue_shows_where_there_is_some(project):
 def test_no_fatigue_is_claimed_where_there_is_none(project):
     add_sessions(project, tired_after=60)
     document = activity_document(activity_report(select(project)))
-    assert "about as much as" in document.sections[3].blocks[0].text
+    assert "neither clearly more nor less" in document.sections[3].blocks[0].text
 
 
 def test_one_annotator_beside_the_others(project):

@@ -76,6 +76,18 @@ def test_a_tie_breaker_needs_a_third_person(project):
     assert english(project).obstacle.startswith("it has 2 annotators")
 
 
+def test_someone_at_their_quota_cannot_go_on_but_an_open_study_brings_more(project):
+    first, _ = add_pairs(project, 2)
+    add_member(project, "a")
+    paid = add_member(project, "paid")
+    Membership.objects.filter(user=paid).update(quota=1)
+    assert english(project).obstacle is None
+    rate(first, paid, "4")
+    assert english(project).obstacle == "it has one annotator, and each pair needs 2"
+    project.studies.create(language="en")
+    assert english(project).obstacle is None
+
+
 def test_anyone_may_finish_a_public_project(project):
     project.access = "public"
     add_pairs(project, 1)
@@ -86,5 +98,6 @@ def test_anyone_may_finish_a_public_project(project):
 def test_queries_do_not_grow_with_the_data(project, languages, django_assert_num_queries):
     for language in languages:
         add_labelled(project, [{"a": "4", "b": "4"}] * 30, language)
-    with django_assert_num_queries(8):
+        add_pairs(project, 1, language)
+    with django_assert_num_queries(10):
         overview(select(project))
