@@ -125,10 +125,12 @@ class PersonAdmin(ScopedAdmin):
             changed.append("password")
         elif not change:
             obj.set_unusable_password()
-        obj.is_staff = obj.is_superuser
+        if "is_superuser" in changed:
+            obj.is_staff = obj.is_superuser
+            changed.append("is_staff")
         with writing():
             if change:
-                obj.save(update_fields=[*changed, "is_staff"])
+                obj.save(update_fields=changed)
             else:
                 obj.save()
                 part = {name: chosen[name] for name in ("project", "role", "languages")}

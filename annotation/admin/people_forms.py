@@ -49,6 +49,10 @@ class AccountForm(forms.ModelForm):
                 check_name(name, but=self.instance.pk)
         return name
 
+    def _get_validation_exclusions(self) -> set[str]:
+        # A name from an imported file may hold any character, and may stay as it is.
+        return super()._get_validation_exclusions() | {"username"}  # type: ignore[misc]
+
     def clean_new_password(self) -> str:
         if password := self.cleaned_data["new_password"]:
             validate_password(password, User(username=self.cleaned_data.get("username", "")))

@@ -62,6 +62,8 @@ def current_members(project: Project) -> QuerySet[Membership]:
 
 def save_member(member: Membership) -> None:
     """Store the person's role, languages and quota. Their standing and training stay as stored."""
+    if member.pk is None and member.role == Membership.Role.ANNOTATOR and not member.languages:
+        return  # an admin needs no membership
     with open_pools(member.project) as pools:
         stored, _ = Membership.objects.update_or_create(
             project=member.project,

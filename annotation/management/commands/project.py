@@ -1,4 +1,6 @@
+import math
 from argparse import BooleanOptionalAction
+from collections.abc import Callable
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -10,17 +12,24 @@ from annotation.scales import BUILT_IN, scale_source
 from annotation.services.members import current_members
 from annotation.services.projects import save_project
 
+
+def number(text: str) -> float:
+    if math.isnan(value := float(text)):  # it would pass every check of a range
+        raise ValueError(text)
+    return value
+
+
 # The fields that an option of the same name sets, with the type and placeholder of its value.
-SWITCHES: dict[str, tuple[type, str]] = {
+SWITCHES: dict[str, tuple[Callable[[str], Any], str]] = {
     "per_pair": (int, "N"),
     "hold_seconds": (int, "S"),
     "tie_breaker": (bool, ""),
-    "check_rate": (float, "SHARE"),
-    "repeat_rate": (float, "SHARE"),
+    "check_rate": (number, "SHARE"),
+    "repeat_rate": (number, "SHARE"),
     "repeat_gap": (int, "N"),
     "tutorial_pairs": (int, "N"),
     "entry_test_pairs": (int, "N"),
-    "pass_mark": (float, "SHARE"),
+    "pass_mark": (number, "SHARE"),
     "leaderboard": (bool, ""),
     "source": (str, "TEXT"),
     "licence": (str, "TEXT"),

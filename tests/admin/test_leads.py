@@ -1,0 +1,169 @@
+"""A lead runs their own project, and gets at nothing else."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+
+from accounts.models import AccountRequest, User
+from annotation.models import Annotation, Membership, Project, Seat
+from tests.admin.helpers import client_of, listed, save
+from tests.builders import PASSWORD, add_member, add_pairs, rate
+
+PEOPLE = "/admin/accounts/user/"
+
+
+@pytest.fixture
+def world(project):
+    """The lead runs `default`. Everything about the other project has "secret" in its name."""
+    other = Project.objects.create(name="secret-project", scale_source='labels = ["secret", "4"]')
+    (own_pair,) = add_pairs(project, 1)
+    (other_pair,) = add_pairs(other, [("First secret", "Second secret")], "x-secret")
+    shared = add_member(project, "shared")
+    add_member(other, "shared", ["x-secret"])
+    stranger = add_member(other, "secret-person", ["x-secret"])
+    lead = add_member(project, "lead1", [], "lead")
+    rate(other_pair, shared, "4")
+    return SimpleNamespace(
+        lead=lead,
+        client=client_of(lead),
+        other=other,
+        own=add_member(project, "annotator1"),
+        shared=shared,
+        stranger=stranger,
+        own_annotation=rate(own_pair, shared, "4"),
+        other_annotation=rate(other_pair, stranger, "4"),
+        wish=AccountRequest.objects.create(username="secret-wish", project=other.name),
+    )
+
+
+def test_the_role_alone_opens_the_admin(world):
+    def logs_in(name):
+        typed = {"username": name, "password": PASSWORD, "next": "/admin/"}
+        return Client().post("/admin/login/", typed).status_code == 302
+
+    assert (logs_in("lead1"), logs_in("annotator1")) == (True, False)
+    assert client_of(world.own).get("/admin/annotation/pair/").url.startswith("/admin/login/")
+    world.lead.memberships.update(role="annotator")
+    assert world.client.get("/admin/").status_code == 302
+
+
+def test_no_page_tells_of_another_project(world):
+    lists = ("annotation/annotation", "annotation/pair", "annotation/pool", "annotation/project")
+    person = f"accounts/user/{world.shared.pk}"
+    for path in (*lists, "accounts/user", "accounts/user/add", "requests", f"{person}/change"):
+        response = world.client.get(f"/admin/{path}/")
+        assert response.status_code == 200
+        assert "secret" not in response.text, path
+    assert "secret" not in world.client.get("/admin/").text
+    assert listed(world.client, "annotation/annotation", q="first") == [world.own_annotation]
+    assert listed(world.client, "annotation/annotation", project="secret-project") == []
+    assert listed(world.client, "accounts/user", q="shared")[0].answers == 1
+    assert world.client.get(f"/admin/{person}/history/").status_code == 403
+    assert "Discard 1 annotation?" in world.client.get(f"/admin/{person}/discard/").text
+
+
+def test_another_projects_rows_do_not_exist_for_a_lead(world):
+    annotation = world.other_annotation
+    for path in (
+        f"annotation/annotation/{annotation.pk}",
+        f"annotation/pair/{annotation.pair_id}",
+        f"annotation/pool/{annotation.pool_id}",
+        f"annotation/project/{world.other.pk}",
+        f"accounts/user/{world.stranger.pk}",
+    ):
+        for page in ("change", "delete"):
+            address = f"/admin/{path}/{page}/"
+            assert world.client.get(address).status_code == 404
+            assert world.client.post(address, {"post": "yes"}).status_code == 404
+    for page in ("link", "discard"):
+        assert world.client.post(f"{PEOPLE}{world.stranger.pk}/{page}/").status_code == 404
+
+    for path, action, pk in (
+        ("annotation", "discard", annotation.pk),
+        ("pair", "delete", annotation.pair_id),
+    ):
+        chosen = {"action": action, "index": 0, "_selected_action": pk, "post": "yes"}
+        world.client.post(f"/admin/annotation/{path}/", chosen)
+    assert Annotation.objects.count() == 3
+    world.client.post("/admin/requests/", {"request": world.wish.pk, "decision": "decline"})
+    assert AccountRequest.objects.count() == 1
+
+
+def test_a_lead_manages_an_account_that_is_wholly_theirs(world):
+    page = f"{PEOPLE}{world.own.pk}/"
+    save(world.client, f"{page}change/", {"new_password": "another long password"})
+    assert Client().login(username="annotator1", password="another long password")
+    assert "One-time link" in world.client.post(f"{page}link/").text
+    world.client.post(f"{page}delete/", {"post": "yes"})
+    assert not User.objects.filter(username="annotator1").exists()
+
+
+@pytest.mark.parametrize(
+    "who", ["member elsewhere", "worked elsewhere", "admin", "fellow lead", "named in an import"]
+)
+def test_no_other_account_can_be_taken_over(world, project, who):
+    person = world.shared if who.endswith("elsewhere") else world.own
+    if who == "worked elsewhere":
+        person.memberships.filter(project=world.other).delete()
+    elif who == "admin":
+        User.objects.filter(pk=person.pk).update(is_superuser=True)
+    elif who == "fellow lead":
+        person.memberships.update(role="lead")
+    elif who == "named in an import":
+        person.memberships.all().delete()
+        Seat.objects.create(pool=project.pools.get(), annotator=person)
+        world.client.post("/admin/p/default/members/", {"name": "annotator1", "languages": "en"})
+        row = {"memberships-0-project": project.pk, "memberships-0-role": "annotator"}
+        save(world.client, f"{PEOPLE}{person.pk}/change/", row | {"memberships-TOTAL_FORMS": 1})
+    before = User.objects.filter(pk=person.pk).values().get()
+
+    page = f"{PEOPLE}{person.pk}/"
+    changes = {"username": "mine", "new_password": "another long password"}
+    save(world.client, f"{page}change/", changes, without=["is_active"])
+    assert world.client.post(f"{page}link/").status_code == 403
+    assert world.client.post(f"{page}delete/", {"post": "yes"}).status_code == 403
+    assert User.objects.filter(pk=person.pk).values().get() == before
+
+
+def test_a_lead_cannot_raise_anyones_rights(world, project):
+    memberships = list(world.other.memberships.values())
+    new = {"username": "new", "languages": "en", "role": "lead", "is_superuser": "on"}
+    save(world.client, f"{PEOPLE}add/", new | {"project": world.other.name})
+    assert User.objects.get(username="new").memberships.get().project == project
+
+    row = {"memberships-1-project": world.other.pk, "memberships-1-role": "lead"}
+    for person in (world.lead, world.own):
+        page = f"{PEOPLE}{person.pk}/change/"
+        save(world.client, page, {"is_superuser": "on", "is_staff": "on"})
+        save(world.client, page, {"memberships-0-project": world.other.pk})
+        save(world.client, page, row | {"memberships-TOTAL_FORMS": 2})
+    theirs = Membership.objects.get(user=world.shared, project=world.other)
+    for change in ({"memberships-0-role": "lead"}, {"memberships-0-DELETE": "on"}):
+        save(
+            world.client,
+            f"{PEOPLE}{world.shared.pk}/change/",
+            change | {"memberships-0-id": theirs.pk},
+        )
+
+    assert not User.objects.filter(is_superuser=True).exists()
+    assert list(world.other.memberships.values()) == memberships
+    assert world.client.get("/admin/annotation/project/add/").status_code == 403
+
+
+def test_a_lead_cannot_enrol_or_detect_a_stranger(world):
+    def errors(name):
+        typed = {"name": name, "languages": "en"}
+        return world.client.post("/admin/p/default/members/", typed).context["form"].errors
+
+    assert errors("secret-person") == errors("nobody")
+    assert world.stranger.memberships.count() == 1
+
+
+def test_a_lead_changes_a_shared_members_languages_and_approves_own_requests(world, project):
+    save(world.client, f"{PEOPLE}{world.shared.pk}/change/", {"memberships-0-languages": "sv"})
+    assert project.memberships.get(user=world.shared).languages == ["sv"]
+    wish = AccountRequest.objects.create(username="wish", project="default")
+    approval = {"request": wish.pk, "decision": "approve", "languages": "en"}
+    world.client.post("/admin/requests/", approval | {"project": world.other.name})
+    assert User.objects.get(username="wish").memberships.get().project == project
