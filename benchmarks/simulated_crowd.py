@@ -30,7 +30,7 @@ def perception(rng: np.random.Generator, item: np.ndarray, who: np.ndarray) -> n
     items, people = item.max() + 1, who.max() + 1
     similarity, obscurity = rng.normal(size=items), rng.lognormal(0, 0.35, items)
     noise, slips = rng.lognormal(np.log(0.27), 0.25, people), rng.uniform(0, 0.04, people)
-    cuts = [-0.9, -0.33, 0.47] + rng.normal(0, 0.12, (people, 1)) + rng.normal(0, 0.07, (people, 3))
+    cuts = rng.normal(0, 0.12, (people, 1)) + rng.normal([-0.9, -0.33, 0.47], 0.07, (people, 3))
     seen = similarity[item] + rng.normal(size=len(item)) * noise[who] * obscurity[item]
     codes = (seen[:, None] > cuts[who]).sum(axis=1)
     codes = np.where(rng.random(len(item)) < slips[who], rng.integers(0, 4, len(item)), codes)

@@ -8,7 +8,7 @@ from annotation.errors import NotFound
 from annotation.languages import language_code
 from annotation.models import Note, Project
 from annotation.models.projects import DEFAULT_PROJECT
-from annotation.services import annotating, tickets
+from annotation.services import annotating, screening, tickets
 from annotation.services.annotating import MAX_HOLD, Serving
 from annotation.services.seating import require_language
 from annotation.sql.statements import rows
@@ -44,7 +44,10 @@ def save_annotation(request: HttpRequest, body: Body) -> dict[str, Any]:
     ticket, label, hold = body.text("ticket"), body.text("label"), _hold(body)
     revision, age_ms = body.whole_number("revision"), int(body.number("age_ms"))
     who = _sender(request, ticket)
-    return _present(annotating.save_answer(ticket, who, label, hold, revision, age_ms))
+    serving = annotating.save_answer(ticket, who, label, hold, revision, age_ms)
+    if who.is_visitor:
+        serving = screening.after_answer(tickets.pool_of(ticket), who.user_id, serving)
+    return _present(serving)
 
 
 @json_call

@@ -11,6 +11,7 @@ from annotation.scales import Scale
 POOLED_WEIGHT = 100.0
 SMOOTH_WEIGHT = 200.0
 BELIEF_WEIGHT = 30.0
+MIN_KAPPA = 0.2
 
 NOISY_SHARE = 0.35  # of a noisy but honest annotator's labels carry no information
 TRASH_SHARE = 0.2  # of pairs are thrown out by someone who is quick to choose trash
@@ -52,7 +53,7 @@ def joint_tables(scale: Scale, counts: np.ndarray) -> np.ndarray:
     pooled = pooled + BELIEF_WEIGHT / 2 * (np.diag(shares) + np.outer(shares, shares)) / 2
     pooled = _normalised(pooled + SMOOTH_WEIGHT * _normalised(_by_distance(scale, pooled)))
     tables = counts + POOLED_WEIGHT * pooled
-    return tables / tables.sum(axis=(1, 2), keepdims=True)
+    return np.stack([_beyond_chance(_normalised(table)) for table in tables])
 
 
 def styled_tables(tables: np.ndarray, channels: np.ndarray) -> np.ndarray:
@@ -66,6 +67,14 @@ def styled_tables(tables: np.ndarray, channels: np.ndarray) -> np.ndarray:
 
 def independent(joint: np.ndarray) -> np.ndarray:
     return joint.sum(axis=-1, keepdims=True) * joint.sum(axis=-2, keepdims=True)
+
+
+def _beyond_chance(table: np.ndarray) -> np.ndarray:
+    """Where everyone guesses, guessing must not become the standard of care."""
+    shares = table.sum(axis=0)
+    kappa = (table.trace() - shares @ shares) / (1 - shares @ shares)
+    lacking = max(0, (MIN_KAPPA - kappa) / (1 - kappa))
+    return (1 - lacking) * table + lacking * np.diag(shares)
 
 
 def _by_distance(scale: Scale, table: np.ndarray) -> np.ndarray:

@@ -64,7 +64,8 @@ def one_label(partners: Partners, person: Ints, label: Ints) -> OneLabel:
     compared = theirs.sum(axis=1)
     partner_share = ratio(theirs[everyone, code], np.where(compared >= 10, compared, 0))
     if judged.sum() >= 2:
-        crowd_share = np.median(counts[judged] / total[judged, None], axis=0)[code]
+        shares = counts[judged] / total[judged, None]
+        crowd_share = np.quantile(shares, 0.5, axis=0, method="lower")[code]
         usual = np.fmax(partner_share, crowd_share)
     else:
         usual = np.nan_to_num(partner_share, nan=MAX_USUAL_SHARE)
@@ -92,10 +93,10 @@ def haste(person: Ints, pace: Ints, made_ms: Ints, people: int) -> Haste:
     hurried = np.bincount(pace[in_run], minlength=browsers) >= np.maximum(HASTY_SHARE * answers, 1)
     # A class behind one address is one annotator, and one pupil must not condemn it.
     hurried_browsers = np.bincount(owner[hurried], minlength=people)
-    busy_browsers = np.bincount(owner[answers > RUN_LENGTH], minlength=people)
+    busy_browsers = np.bincount(owner[answers >= 3], minlength=people)
     hasty = np.bincount(person[in_run], minlength=people)
     return Haste(
-        flagged=(hurried_browsers > 0) & (2 * hurried_browsers >= busy_browsers),
+        flagged=2 * hurried_browsers > busy_browsers,
         hasty=hasty,
         timed=np.bincount(person, minlength=people),
         seconds=ratio(np.bincount(person[in_run], line.gap_ms[in_run], people), 1000 * hasty),

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from annotation.web import annotate, colours, status, studies, user_page
+from annotation.web import annotate, colours, status, studies, training, user_page
 
 urlpatterns = [
     path("", annotate.home, name="home"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("p/<slug:project>/whoami/", status.whoami, name="whoami"),
     path("p/<slug:project>/progress/", status.progress, name="progress"),
     path("p/<slug:project>/leave/", studies.leave_study, name="leave_study"),
+    path("p/<slug:project>/training/<str:language>/", training.training, name="training"),
     path("study/<slug:token>/", studies.study_page, name="study"),
     re_path(
         r"^colours/(?P<colours>[0-9a-f]{6}(?:-[0-9a-f]{6}){0,20})\.css$",
