@@ -39,7 +39,7 @@ def _run(arguments: list[str]) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, get_commands
-    from django.db import DatabaseError, Error, InterfaceError, OperationalError
+    from django.db import Error
 
     from annotation.errors import UserError
 
@@ -47,6 +47,7 @@ def _run(arguments: list[str]) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    from annotation.sql.whole_database import is_outage
     from opusparcus_annotate import installing
 
     gc.freeze()
@@ -69,8 +70,7 @@ def _run(arguments: list[str]) -> None:
     except OSError as error:
         sys.exit(f"{error.filename or 'Error'}: {error.strerror or error}")
     except Error as error:
-        # SQLite reports a damaged file as a bare DatabaseError. The other kinds are our own bugs.
-        if type(error) not in (DatabaseError, InterfaceError, OperationalError):
+        if not is_outage(error):
             raise
         reason = str(error).strip().partition("\n")[0]
         sys.exit(f"Cannot use the database ({installing.describe_database()}): {reason}")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
+from annotation.sql.whole_database import is_outage
 from opusparcus_annotate import views
 
 CONTENT_SECURITY_POLICY = (
@@ -36,7 +36,7 @@ class SiteMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
-        if isinstance(error, OperationalError | InterfaceError):
+        if is_outage(error):
             return views.unavailable(request, error)
         # PostgreSQL holds no NUL, and one can come in any path, query or cookie.
         if isinstance(error, ValueError) and "NUL (0x00)" in str(error):

@@ -1,9 +1,12 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
 from accounts.proxies import warning_of_proxies
 from accounts.throttling import throttled
 from opusparcus_annotate import views
+
+admin.site.site_url = settings.LOGIN_REDIRECT_URL
 
 urlpatterns = [
     path("api/", include("annotation.api.urls")),

@@ -9,13 +9,15 @@ COMMANDS = {
     "Import and export": {
         "import_pairs": "Add sentence pairs from files",
         "import_annotations": "Add annotations made elsewhere",
+        "import_checks": "Add check pairs, whose right label is known",
         "export_pairs": "Write the corpus",
         "export_annotations": "Write every annotation",
     },
-    "Reports": {
+    "Reports and quality": {
         "agreement_report": "Inter-annotator agreement",
         "activity_report": "Sessions and pace",
         "quality_report": "Each annotator's reliability",
+        "exclude_annotator": "Stop counting someone's annotations, or undo that",
     },
     "Annotation artifacts": {
         "artifact_report": "How well one sentence alone predicts the label",

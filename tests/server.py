@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -37,14 +37,17 @@ def free_port():
 @contextmanager
 def scratch_database(server_url):
     name = f"opusparcus_{uuid.uuid4().hex}"
-    connection = psycopg2.connect(server_url)
-    connection.autocommit = True
-    connection.cursor().execute(f"CREATE DATABASE {name}")
+
+    def execute(statement):  # on a connection of its own, since a trial may restart the server
+        with closing(psycopg2.connect(server_url)) as connection:
+            connection.autocommit = True
+            connection.cursor().execute(statement)
+
+    execute(f"CREATE DATABASE {name}")
     try:
         yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
     finally:
-        connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
-        connection.close()
+        execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Site:

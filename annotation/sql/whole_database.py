@@ -1,4 +1,4 @@
-"""Locking and copying a database as a whole."""
+"""The database as a whole: its health, its lock and its copies."""
 
 import fcntl
 import os
@@ -6,12 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.db import connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from annotation.sql.statements import rows
 
 _SETUP_LOCK = 0x6F707573  # any number, as long as every server uses the same
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the database is at fault (down, full, damaged) and not our statement."""
+    # A damaged SQLite file, and at times a connection cut off in mid-answer, is a bare one.
+    return type(error) in (DatabaseError, InterfaceError, OperationalError)
 
 
 @contextmanager
