@@ -44,8 +44,9 @@ def fatigue(events: Events) -> Fatigue:
     shares = np.cumsum(np.bincount(events.session_length)) / len(events.session)
     longest_short = int(np.argmin(np.where(shares > 0, np.abs(shares - 0.5), 1)))
     known = ~np.isnan(events.agreement)
-    columns = (events.agreement, events.annotator, events.session, events.pair)
-    sample = Sample(*(column[known] for column in columns))
+    sample = Sample(
+        events.agreement[known], events.annotator[known], events.session[known], events.pair[known]
+    )
     own_mean = mean_by_group(sample.values, sample.person, events.annotator.max() + 1)
     surplus = sample.values - own_mean[sample.person]
     long = events.session_length[known] > longest_short

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import Count, F, Q
 
-from annotation.models import Annotation, Membership, Pair, Pool, Project, Seat
+from annotation.models import Annotation, Membership, Pair, Pool, Project, Seat, Study
 
 PAIRS_EXAMINED = 1000
 
@@ -14,7 +14,9 @@ def find_obstacles(project: Project, pools: Sequence[Pool]) -> dict[str, str]:
     """The reason for each such language. Where strangers may still join, there is none."""
     if project.is_public or not any(pool.unseen or pool.started for pool in pools):
         return {}
-    studies = project.studies.filter(is_open=True).annotate(taken=Count("participants"))
+    studies = Study.objects.filter(project=project, is_open=True).annotate(
+        taken=Count("participants")
+    )
     recruiting = set(studies.filter(taken__lt=F("places")).values_list("language", flat=True))
     teams = _teams(project)
     return {

@@ -19,11 +19,7 @@ UNKNOWN_MS = -(2**62)
 
 # The small fields travel in the low bits of the pair's key, since each column has its own cost.
 _PACKED = (
-    F("pair_id") * 4096
-    + F("label_code") * 128
-    + F("kind") * 8
-    + F("origin") * 2
-    + Cast("counted", IntegerField())
+    F("pair_id") * 1024 + F("label_code") * 32 + F("kind") * 2 + Cast("counted", IntegerField())
 )
 
 
@@ -46,11 +42,9 @@ class Rows:
     annotator: Ints  # index into `people`
     browser: Ints
     kind: Ints
-    origin: Ints
     label: Ints
     made_ms: Ints
     counted: Mask
-    id: Ints  # zeros unless asked for
 
     def __len__(self) -> int:
         return len(self.pair)
@@ -101,16 +95,10 @@ class Rows:
 def fetch_rows(
     project: Project,
     language: str = "",
-    kinds: Sequence[int] | None = SERVED_KINDS,
-    annotator: User | None = None,
-    with_ids: bool = False,
+    kinds: Sequence[int] = SERVED_KINDS,
 ) -> Rows:
     pools = list(project.pools.filter(language=language) if language else project.pools.all())
-    annotations = Annotation.objects.all()
-    if kinds is not None:
-        annotations = annotations.filter(kind__in=kinds)
-    if annotator is not None:
-        annotations = annotations.filter(annotator=annotator)
+    annotations = Annotation.objects.filter(kind__in=kinds)
     wanted: dict[str, Any] = {
         "packed": _PACKED,
         "user": F("annotator_id"),
@@ -118,8 +106,6 @@ def fetch_rows(
     }
     if project.is_public or Seat.objects.filter(pool__in=pools).exclude(browser=0).exists():
         wanted["window"] = F("browser")
-    if with_ids:
-        wanted["key"] = F("id")
 
     parts = [_columns(annotations.filter(pool=pool), wanted) for pool in pools]
     nothing = np.empty(0, dtype=np.int64)
@@ -127,21 +113,19 @@ def fetch_rows(
     sizes = np.array([len(part["packed"]) for part in parts], dtype=np.int64)
     order = np.argsort(columns["packed"])
     columns = {name: column[order] for name, column in columns.items()}
-    packed, zeros = columns["packed"], np.zeros(len(order), dtype=np.int64)
+    packed = columns["packed"]
     seen = np.bincount(columns["user"]) > 0
     return Rows(
         languages=[pool.language for pool in pools],
         people=_people(project, np.flatnonzero(seen).tolist()),
-        pair=packed >> 12,
+        pair=packed >> 10,
         language=np.repeat(np.arange(len(pools)), sizes)[order],
         annotator=(np.cumsum(seen) - 1)[columns["user"]],
-        browser=columns.get("window", zeros),
-        kind=(packed >> 3) & 15,
-        origin=(packed >> 1) & 3,
-        label=(packed >> 7) & 31,
+        browser=columns.get("window", np.zeros(len(order), dtype=np.int64)),
+        kind=(packed >> 1) & 15,
+        label=(packed >> 5) & 31,
         made_ms=columns["moment"],
         counted=(packed & 1).astype(bool),
-        id=columns.get("key", zeros),
     )
 
 

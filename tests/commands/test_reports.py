@@ -54,5 +54,6 @@ def test_only_pdf_charts_load_matplotlib(site):
         "    for format in ('text', 'json', 'html'): call_command(name, format=format)\n"
         "assert not {'matplotlib', 'sklearn'} & set(sys.modules)"
     )
-    environment = site.environment | {"DJANGO_SETTINGS_MODULE": "opusparcus_annotate.settings"}
-    subprocess.run([sys.executable, "-c", script], env=environment, check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-c", script], env=site.environment, check=True, capture_output=True
+    )

@@ -134,6 +134,16 @@ def test_an_unordered_scale_has_no_adjacent_scheme(project):
     assert "Opusparcus paper" not in shown(project)
 
 
+def test_the_largest_scale_keeps_every_label_apart(project):
+    project.scale_source = f"ordered = true\nlabels = {[str(n) for n in range(20)]}"
+    project.save()
+    add_labelled(project, [{"a": value, "b": value} for value in project.scale.values])
+    english = report(project)["languages"]["en"]
+    assert english["labels"] == dict.fromkeys(project.scale.values, 2)
+    assert english["exact"]["kappa"] == pytest.approx(1)
+    assert shown(project, "html").count("<svg") == 5
+
+
 def test_filters_and_kappa_over_time(project):
     agreeing = [{"a": "1", "b": "1"}, {"a": "4", "b": "4"}]
     add_labelled(project, agreeing)
