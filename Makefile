@@ -16,6 +16,9 @@ lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/lint-imports
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
 
+trials: .venv/.installed-test
+	OPUSPARCUS_TRIALS=full $(BIN)/python -m pytest tests/trials tests/packaging
+
 benchmark: .venv/.installed-test
 	$(BIN)/python -m benchmarks
 

@@ -11,13 +11,13 @@ from annotation.models.projects import DEFAULT_PROJECT
 from annotation.services import annotating, screening, tickets
 from annotation.services.annotating import MAX_HOLD, Serving
 from annotation.services.seating import require_language
-from annotation.sql.statements import rows
+from annotation.sql.statements import Frequent, rows
 from annotation.web.access import identify
 
-_PROJECT_OF_POOL = """
+_PROJECT_OF_POOL = Frequent("""
 SELECT j.id, j.access FROM annotation_pool o JOIN annotation_project j ON j.id = o.project_id
 WHERE o.id = :pool
-"""
+""")
 _PROJECT_AND_POOL = """
 SELECT j.id, j.access, o.id FROM annotation_project j
 LEFT JOIN annotation_pool o ON o.project_id = j.id AND o.language = :language WHERE j.name = :name

@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from accounts.identity import Annotator
 from annotation.models import Pair
 from annotation.services.pools import OpenPool
-from annotation.sql.statements import run
+from annotation.sql.statements import Frequent, Step, run
 
 # Trailing this far behind, a bookmark is seldom written, and seldom passed by a late answer.
 SLACK = 24
 
-_ADVANCE = """
+_ADVANCE = Frequent("""
 UPDATE annotation_seat SET bookmark = :bookmark
 WHERE annotator_id = :annotator AND browser = :browser AND pool_id = :pool
-"""
-_PULL_BACK = f"""
+""")
+_PULL_BACK = Frequent(f"""
 UPDATE annotation_seat AS s
 SET bookmark = (SELECT MIN(position) FROM annotation_pair WHERE id IN :pairs)
 WHERE pool_id = :pool
@@ -28,7 +28,7 @@ WHERE pool_id = :pool
          AND (SELECT COUNT(*) FROM annotation_annotation a
               WHERE a.pair_id = p.id AND a.annotator_id = s.annotator_id) = 0
        LIMIT 1) = 1
-"""
+""")
 
 
 def advance_bookmark(pool: OpenPool, who: Annotator, bookmark: int, closed_through: int) -> None:
@@ -42,7 +42,6 @@ def advance_bookmark(pool: OpenPool, who: Annotator, bookmark: int, closed_throu
         )
 
 
-def pull_back_bookmarks(pool: OpenPool, pair_ids: Sequence[int]) -> None:
+def pulling_back(pool: OpenPool, pair_ids: Sequence[int]) -> list[Step]:
     """These pairs may have a free place now: let everyone who could take it find it."""
-    if pair_ids:
-        run(_PULL_BACK, pool=pool.id, pairs=pair_ids)
+    return [(_PULL_BACK, {"pool": pool.id, "pairs": pair_ids})] if pair_ids else []

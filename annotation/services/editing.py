@@ -5,12 +5,15 @@ from collections import defaultdict
 from django.db.models import QuerySet
 
 from annotation import clock
-from annotation.errors import NotFound
+from annotation.errors import Conflict, NotFound
 from annotation.models import Annotation, Edit
 from annotation.services.counting import Answer
 from annotation.services.pools import open_pool
 from annotation.services.settling import CHUNK, forget_answers, load_pairs, settle, settle_ids
 from annotation.sql.locks import writing
+
+# Each edit is a row, so without a limit one ticket could fill the database.
+MAX_EDITS = 50
 
 
 def revise(answer: Answer, editor_id: int, label_code: int, revision: int | None) -> None:
@@ -20,6 +23,9 @@ def revise(answer: Answer, editor_id: int, label_code: int, revision: int | None
         revision = answer.revision + changed
     if revision < answer.revision or (revision == answer.revision and not changed):
         return
+    by_its_author = changed and editor_id == answer.annotator_id
+    if by_its_author and Edit.objects.filter(annotation=answer.id).count() >= MAX_EDITS:
+        raise Conflict(f"This annotation has been changed {MAX_EDITS} times, which is the limit.")
     Annotation.objects.filter(pk=answer.id).update(label_code=label_code, revision=revision)
     if changed:
         Edit.objects.create(

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from accounts.identity import Annotator
-from annotation.services.bookmarks import pull_back_bookmarks
+from annotation.services.bookmarks import pulling_back
 from annotation.services.pools import OpenPool
 from annotation.services.seating import Sitter
-from annotation.sql.statements import rows, run, run_each
+from annotation.sql.statements import Frequent, rows, run, run_each, run_steps
 
 # A visitor who has never answered is most often a passer-by or a crawler.
 NEWCOMER_HOLD_SECONDS = 120
@@ -23,16 +23,22 @@ class HeldPair(NamedTuple):
     served_ms: int
 
 
-_MINE = "annotator_id = :annotator AND browser = :browser AND pool_id = :pool"
-_HELD = """
+_RENEW = Frequent("""
+UPDATE annotation_hold SET expires_ms = :expires_ms
+WHERE annotator_id = :annotator AND browser = :browser AND pool_id = :pool
+""")
+_RELEASE = Frequent("""
+DELETE FROM annotation_hold WHERE pair_id = :pair AND annotator_id = :annotator
+""")
+_HELD = Frequent("""
 SELECT h.id, p.id, p.text_hash, p.sentence1, p.sentence2, h.kind, h.served_ms
 FROM annotation_hold h JOIN annotation_pair p ON p.id = h.pair_id
 WHERE h.annotator_id = :annotator AND h.browser = :browser AND h.pool_id = :pool
-"""
-_TAKE = """
+""")
+_TAKE = Frequent("""
 INSERT INTO annotation_hold (pool_id, pair_id, annotator_id, browser, kind, served_ms, expires_ms)
 VALUES (:pool, :pair, :annotator, :browser, :kind, :served_ms, :expires_ms)
-"""
+""")
 _OLDEST_OVER_LIMIT = f"""
 annotator_id = :annotator AND id <= (
     SELECT id FROM annotation_hold WHERE annotator_id = :annotator AND pool_id = :pool
@@ -46,11 +52,7 @@ def renew_holds(pool: OpenPool, sitter: Sitter, now: int) -> list[HeldPair]:
     mine = _holder(pool, sitter.who)
     held = [HeldPair(*row[1:]) for row in sorted(rows(_HELD, **mine))]
     if held:
-        run(
-            f"UPDATE annotation_hold SET expires_ms = :expires_ms WHERE {_MINE}",
-            expires_ms=_expiry(pool, sitter, now),
-            **mine,
-        )
+        run(_RENEW, expires_ms=_expiry(pool, sitter, now), **mine)
     return held
 
 
@@ -66,11 +68,7 @@ def take_holds(pool: OpenPool, sitter: Sitter, pairs: list[HeldPair], now: int) 
 
 def release_answered(who: Annotator, pair_id: int) -> None:
     """The caller settles the pair, which sees to the bookmarks."""
-    run(
-        "DELETE FROM annotation_hold WHERE pair_id = :pair AND annotator_id = :annotator",
-        pair=pair_id,
-        annotator=who.user_id,
-    )
+    run(_RELEASE, pair=pair_id, annotator=who.user_id)
 
 
 def drop_holds_of(pool: OpenPool, user_id: int) -> None:
@@ -78,12 +76,9 @@ def drop_holds_of(pool: OpenPool, user_id: int) -> None:
 
 
 def _drop(pool: OpenPool, condition: str, **values: int) -> None:
-    freed = rows(
-        f"DELETE FROM annotation_hold WHERE pool_id = :pool AND {condition} RETURNING pair_id",
-        pool=pool.id,
-        **values,
-    )
-    pull_back_bookmarks(pool, [pair_id for (pair_id,) in freed])
+    drop = f"DELETE FROM annotation_hold WHERE pool_id = :pool AND {condition} RETURNING pair_id"
+    freed = rows(Frequent(drop), pool=pool.id, **values)
+    run_steps(pulling_back(pool, [pair_id for (pair_id,) in freed]))
 
 
 def _holder(pool: OpenPool, who: Annotator) -> dict[str, int]:

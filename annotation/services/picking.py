@@ -12,7 +12,7 @@ from annotation.services.bookmarks import advance_bookmark
 from annotation.services.holds import HeldPair
 from annotation.services.pools import OpenPool
 from annotation.services.seating import Sitter
-from annotation.sql.statements import rows
+from annotation.sql.statements import Frequent, rows
 
 chance = random.Random()
 
@@ -37,32 +37,32 @@ _BOOKMARK = """
 COALESCE((SELECT bookmark FROM annotation_seat
           WHERE annotator_id = :me AND browser = :browser AND pool_id = :pool), 0)
 """
-_HALF_DONE = _OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK)
-_UNSEEN = _OPEN.format(status=Pair.Status.UNSEEN, first=0)
-_HELD_BY_OTHERS = f"""
+_HALF_DONE = Frequent(_OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK))
+_UNSEEN = Frequent(_OPEN.format(status=Pair.Status.UNSEEN, first=0))
+_HELD_BY_OTHERS = Frequent(f"""
 SELECT 1 FROM annotation_hold held
 WHERE held.pool_id = :pool
   AND (SELECT 1 FROM annotation_pair p
        WHERE p.id = held.pair_id AND p.status <= {Pair.Status.STARTED} AND {_MY_ANSWERS} = 0) = 1
 LIMIT 1
-"""
-_CHECK_RANGE = """
+""")
+_CHECK_RANGE = Frequent("""
 SELECT (SELECT MIN(id) FROM annotation_pair WHERE pool_id = :pool AND check_code IS NOT NULL),
        (SELECT MAX(id) FROM annotation_pair WHERE pool_id = :pool AND check_code IS NOT NULL)
-"""
-_CHECK = f"""
+""")
+_CHECK = Frequent(f"""
 SELECT {_TEXT} FROM annotation_pair p
 WHERE p.pool_id = :pool AND p.check_code IS NOT NULL AND p.id BETWEEN :first AND :last
   AND NOT p.id IN :chosen AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
 ORDER BY p.id LIMIT 1
-"""
+""")
 _MY_HISTORY = "r.annotator_id = :me AND r.browser = :browser AND r.pool_id = :pool"
-_REPEAT_RANGE = f"""
+_REPEAT_RANGE = Frequent(f"""
 SELECT (SELECT r.id FROM annotation_annotation r WHERE {_MY_HISTORY} ORDER BY r.id LIMIT 1),
        (SELECT r.id FROM annotation_annotation r WHERE {_MY_HISTORY}
         ORDER BY r.id DESC LIMIT 1 OFFSET :gap)
-"""
-_REPEAT = f"""
+""")
+_REPEAT = Frequent(f"""
 SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
     SELECT r.pair_id FROM annotation_annotation r
     WHERE {_MY_HISTORY} AND r.id BETWEEN :first AND :last AND r.kind = {Kind.RATING}
@@ -70,7 +70,7 @@ SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
       AND (SELECT 1 FROM annotation_pair p
            WHERE p.id = r.pair_id AND {_MY_ANSWERS} = 1 AND {_NOT_HELD_BY_ME}) = 1
     ORDER BY r.id LIMIT 1)
-"""
+""")
 
 
 def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[HeldPair]:

@@ -8,7 +8,7 @@ from annotation.errors import NotFound
 from annotation.models import Project
 from annotation.scales import Scale, load_scale
 from annotation.sql.locks import pool_turn, writing
-from annotation.sql.statements import rows
+from annotation.sql.statements import Frequent, rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +29,13 @@ class OpenPool:
     has_training: bool
 
 
-_RULES = """
+_RULES = Frequent("""
 SELECT j.scale_source, j.id, o.language, o.visible_through, j.per_pair, j.hold_seconds,
        j.tie_breaker, j.check_rate, j.repeat_rate, j.repeat_gap,
        j.tutorial_pairs + j.entry_test_pairs > 0
+           AND EXISTS (SELECT 1 FROM annotation_pair WHERE pool_id = o.id AND check_code IS NOT NULL)
 FROM annotation_pool o JOIN annotation_project j ON j.id = o.project_id WHERE o.id = :pool
-"""
+""")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from accounts.identity import Annotator
 from annotation.errors import Forbidden
 from annotation.models import Membership, Pair
 from annotation.services.pools import OpenPool
-from annotation.sql.statements import rows
+from annotation.sql.statements import Frequent, rows
 
 
 @dataclass(slots=True)
@@ -21,7 +21,7 @@ class Sitter:
     quota: int | None
 
 
-_SITTER = f"""
+_SITTER = Frequent(f"""
 SELECT u.is_superuser, m.role, CAST(m.languages AS text), m.standing, m.training, m.quota,
        s.answered, s.bookmark,
        (SELECT position FROM annotation_pair
@@ -30,7 +30,7 @@ FROM accounts_user u
 LEFT JOIN annotation_membership m ON m.user_id = u.id AND m.project_id = :project
 LEFT JOIN annotation_seat s ON s.annotator_id = u.id AND s.browser = :browser AND s.pool_id = :pool
 WHERE u.id = :annotator AND u.is_active
-"""
+""")
 
 
 def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str) -> bool:

@@ -10,14 +10,14 @@ from typing import Any
 
 from annotation.models import Membership, Pair
 from annotation.models.annotations import SERVED_KINDS
-from annotation.services.bookmarks import pull_back_bookmarks
+from annotation.services.bookmarks import pulling_back
 from annotation.services.counting import Answer, Derived, PairState, recount
 from annotation.services.pools import OpenPool
-from annotation.sql.statements import rows, run, run_each
+from annotation.sql.statements import Frequent, Step, rows, run_steps
 
 CHUNK = 2000
 
-_PAIRS = """
+_PAIRS = Frequent("""
 SELECT p.id, p.text_hash, p.check_code, p.verdict_code,
        p.status, p.counted, p.tie_break, p.label_code, p.score, p.discard_reason,
        a.annotator_id, a.label_code, a.made_ms,
@@ -26,36 +26,36 @@ SELECT p.id, p.text_hash, p.check_code, p.verdict_code,
        a.origin, a.kind, a.browser, a.revision, a.id, a.counted, a.place
 FROM annotation_pair p LEFT JOIN annotation_annotation a ON a.pair_id = p.id
 WHERE p.id IN :pairs
-"""
-_INSERT = """
+""")
+_INSERT = Frequent("""
 INSERT INTO annotation_annotation (pair_id, pool_id, annotator_id, browser, kind, origin,
                                    label_code, made_ms, revision, counted, place, places)
 VALUES (:pair, :pool, :annotator, :browser, :kind, :origin,
         :label_code, :made_ms, :revision, :counted, :place, :places)
-"""
-_RECOUNT = """
+""")
+_RECOUNT = Frequent("""
 UPDATE annotation_annotation SET counted = :counted, place = :place, places = :places
 WHERE id IN :annotations
-"""
-_DERIVE = """
+""")
+_DERIVE = Frequent("""
 UPDATE annotation_pair
 SET status = :status, counted = :counted, tie_break = :tie_break, label_code = :label_code,
     score = :score, discard_reason = :discard_reason
 WHERE id IN :pairs
-"""
+""")
 _COUNTERS = [status.name.lower() for status in Pair.Status]
-_COUNT_PAIRS = (
+_COUNT_PAIRS = Frequent(
     f"UPDATE annotation_pool SET {', '.join(f'{name} = {name} + :{name}' for name in _COUNTERS)}"
     " WHERE id = :pool"
 )
-_COUNT_ANSWERS = """
+_COUNT_ANSWERS = Frequent("""
 INSERT INTO annotation_seat AS s (pool_id, annotator_id, browser, answered, counted, last_ms,
                                   bookmark)
 VALUES (:pool, :annotator, :browser, :answered, :counted, :last_ms, 0)
 ON CONFLICT (annotator_id, browser, pool_id) DO UPDATE
 SET answered = s.answered + excluded.answered, counted = s.counted + excluded.counted,
     last_ms = CASE WHEN excluded.last_ms > s.last_ms THEN excluded.last_ms ELSE s.last_ms END
-"""
+""")
 
 
 def load_pairs(pool: OpenPool, pair_ids: Sequence[int]) -> dict[int, PairState]:
@@ -87,7 +87,7 @@ def settle(pool: OpenPool, pairs: Iterable[PairState]) -> None:
         for answer, counted_before in zip(pair.answers, before, strict=True):
             if answer.id is None or answer.counted != counted_before:
                 changes.note_answer(pair.id, answer, counted_before, derived)
-    changes.store()
+    run_steps(changes.steps())
 
 
 def forget_answers(pool: OpenPool, deleted: Iterable[tuple[int, int, int, bool]]) -> None:
@@ -97,7 +97,7 @@ def forget_answers(pool: OpenPool, deleted: Iterable[tuple[int, int, int, bool]]
         seat = changes.seats[annotator_id, browser]
         seat["answered"] -= kind in SERVED_KINDS
         seat["counted"] -= counted
-    changes.store()
+    run_steps(changes.steps())
 
 
 class _Changes:
@@ -150,22 +150,21 @@ class _Changes:
             }
         )
 
-    def store(self) -> None:
-        pool = self.pool.id
+    def steps(self) -> list[Step]:
+        pool = {"pool": self.pool.id}
         # Places are given up before others take them, as the unique constraint requires.
-        for (counted, place, places), ids in sorted(self.recounts.items(), key=lambda i: i[0][0]):
-            run(_RECOUNT, counted=counted, place=place, places=places, annotations=ids)
-        run_each(_INSERT, self.inserts)
-        for derived, ids in self.derived.items():
-            run(_DERIVE, **derived._asdict(), pairs=ids)
+        recounts = sorted(self.recounts.items(), key=lambda item: item[0][0])
+        steps: list[Step] = [
+            (_RECOUNT, {"counted": counted, "place": place, "places": places, "annotations": ids})
+            for (counted, place, places), ids in recounts
+        ]
+        steps += [(_INSERT, values) for values in self.inserts]
+        steps += [(_DERIVE, new._asdict() | {"pairs": ids}) for new, ids in self.derived.items()]
         if any(self.statuses.values()):
             moved = {name: self.statuses[status] for status, name in enumerate(_COUNTERS)}
-            run(_COUNT_PAIRS, **moved, pool=pool)
-        run_each(
-            _COUNT_ANSWERS,
-            [
-                {"pool": pool, "annotator": annotator_id, "browser": browser, **totals}
-                for (annotator_id, browser), totals in self.seats.items()
-            ],
-        )
-        pull_back_bookmarks(self.pool, self.half_done)
+            steps.append((_COUNT_PAIRS, pool | moved))
+        steps += [
+            (_COUNT_ANSWERS, pool | {"annotator": annotator_id, "browser": browser} | totals)
+            for (annotator_id, browser), totals in self.seats.items()
+        ]
+        return steps + pulling_back(self.pool, self.half_done)

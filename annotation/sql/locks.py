@@ -7,7 +7,16 @@ from pathlib import Path
 
 from django.db import connection, transaction
 
-from annotation.sql.statements import run
+from annotation.sql.statements import Frequent, run
+
+# NO KEY lets an import go on adding pairs that refer to the pool. The settings, which last for
+# the transaction, keep to plans that walk an index: a plan made while a table was small is kept.
+_LOCK_POOL = Frequent("""
+SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+       set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+       set_config('enable_sort', 'off', true)
+FROM annotation_pool WHERE id = :pool FOR NO KEY UPDATE
+""")
 
 
 @contextmanager
@@ -30,6 +39,5 @@ def pool_turn(pool_id: int) -> Iterator[None]:
     """A transaction in which nobody else changes this pool. Lock several in the order of id."""
     with writing():
         if connection.vendor == "postgresql":
-            # NO KEY lets an import go on adding pairs that refer to the pool.
-            run("SELECT 1 FROM annotation_pool WHERE id = :pool FOR NO KEY UPDATE", pool=pool_id)
+            run(_LOCK_POOL, pool=pool_id)
         yield

@@ -4,54 +4,103 @@ Parameters are written `:name`, and `column IN :name` takes a list of integers.
 """
 
 import re
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import sha256
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.utils import CursorWrapper
 
 Row = tuple[Any, ...]
+Step = tuple[str, dict[str, Any]]
+
+
+class Frequent(str):
+    """A statement that PostgreSQL plans once for each connection.
+
+    Planning the allocator's statements takes several times as long as running them.
+    """
+
+
+class _Translated(NamedTuple):
+    text: str
+    names: list[str]
+    lists: set[str]
+    brackets: str
+    preparation: str = ""
+
+    def bind(self, values: dict[str, Any]) -> list[Any]:
+        return [
+            self.brackets % ",".join(str(int(number)) for number in values[name])
+            if name in self.lists
+            else values[name]
+            for name in self.names
+        ]
+
+
+_prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
 
 
 def rows(statement: str, **values: Any) -> list[Row]:
-    with connection.cursor() as cursor:
-        cursor.execute(*_bind(statement, values))
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        translated = _ready(cursor, statement)
+        cursor.execute(translated.text, translated.bind(values))
         return cursor.fetchall()
 
 
 def run(statement: str, **values: Any) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(*_bind(statement, values))
+    run_steps([(statement, values)])
 
 
-def run_each(statement: str, each: Sequence[dict[str, Any]]) -> None:
-    if not each:
+def run_each(statement: str, each: Iterable[dict[str, Any]]) -> None:
+    run_steps([(statement, values) for values in each])
+
+
+def run_steps(steps: list[Step]) -> None:
+    """Run statements in order; on PostgreSQL, in one round trip."""
+    if not steps:
         return
-    text, names, _ = _translate(statement, connection.vendor)
-    batch = [[values[name] for name in names] for values in each]
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # psycopg2's executemany makes a round trip for every row.
-            cursor.execute(b";".join(cursor.mogrify(text, values) for values in batch).decode())
-        else:
-            cursor.executemany(text, batch)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        script = []
+        for statement, alike in groupby(steps, itemgetter(0)):
+            translated = _ready(cursor, statement)
+            batch = [translated.bind(values) for _, values in alike]
+            if cursor.db.vendor == "postgresql":
+                script += [cursor.mogrify(translated.text, values) for values in batch]
+            elif len(batch) == 1:
+                cursor.execute(translated.text, batch[0])
+            else:
+                cursor.executemany(translated.text, batch)
+        if script:
+            cursor.execute(b";".join(script).decode())
 
 
-def _bind(statement: str, values: dict[str, Any]) -> tuple[str, list[Any]]:
-    text, names, lists = _translate(statement, connection.vendor)
-    for name in lists:
-        listed = ",".join(str(int(number)) for number in values[name])
-        values[name] = f"{{{listed}}}" if connection.vendor == "postgresql" else f"[{listed}]"
-    return text, [values[name] for name in names]
+def _ready(cursor: CursorWrapper, statement: str) -> _Translated:
+    translated = _translate(statement, cursor.db.vendor)
+    if translated.preparation:
+        known = _prepared.setdefault(cursor.db.connection, set())
+        if translated.preparation not in known:
+            cursor.execute(translated.preparation)  # this outlives a rollback
+            known.add(translated.preparation)
+    return translated
 
 
-@cache
-def _translate(statement: str, vendor: str) -> tuple[str, list[str], set[str]]:
+@lru_cache(maxsize=512, typed=True)
+def _translate(statement: str, vendor: str) -> _Translated:
     names = re.findall(r":(\w+)", statement)
     lists = set(re.findall(r"IN :(\w+)", statement))
-    among = (
-        "= ANY(CAST(%s AS bigint[]))"
-        if vendor == "postgresql"
-        else "IN (SELECT value FROM json_each(%s))"
-    )
-    return re.sub(r":\w+", "%s", re.sub(r"IN :\w+", among, statement)), names, lists
+    if vendor != "postgresql":
+        text = re.sub(r"IN (:\w+)", r"IN (SELECT value FROM json_each(\1))", statement)
+        return _Translated(re.sub(r":\w+", "%s", text), names, lists, "[%s]")
+    text = re.sub(r"IN (:\w+)", r"= ANY(CAST(\1 AS bigint[]))", statement)
+    if not isinstance(statement, Frequent):
+        return _Translated(re.sub(r":\w+", "%s", text), names, lists, "{%s}")
+    names = list(dict.fromkeys(names))
+    text = re.sub(r":(\w+)", lambda match: f"${names.index(match[1]) + 1}", text)
+    plan = f"plan_{sha256(text.encode()).hexdigest()[:16]}"
+    call = f"EXECUTE {plan}({', '.join(['%s'] * len(names))})"
+    return _Translated(call, names, lists, "{%s}", f"PREPARE {plan} AS {text}")

@@ -56,6 +56,13 @@ def test_a_repeated_request_changes_nothing_and_another_label_is_an_edit(project
     assert list(Edit.objects.values_list("old_code", "new_code")) == [(3, 1)]
 
 
+def test_edits_cannot_fill_the_database(project, member):
+    add_pairs(project, 1)
+    first = member("a")
+    ticket = first.ticket()
+    assert [first.save(ticket, label).status_code for label in "12" * 26] == [200] * 51 + [409]
+
+
 def test_a_delayed_retry_cannot_undo_a_correction(project, member):
     add_pairs(project, 1)
     first = member("a")
@@ -154,8 +161,9 @@ def test_someone_far_ahead_costs_no_more_queries_and_no_rescan(project, member):
             ahead.save(ticket)
         return len(queries)
 
-    at_the_start = queries_for_a_cycle()
-    for pair in pairs[1:150]:
+    for _ in range(2):  # PostgreSQL prepares each statement on first use
+        at_the_start = queries_for_a_cycle()
+    for pair in pairs[2:150]:
         rate(pair, ahead.user, "4")
     assert queries_for_a_cycle() == at_the_start
     assert Seat.objects.get().bookmark > 100
