@@ -68,8 +68,10 @@ class Server(BaseApplication):
         for name, value in self.options.items():
             self.cfg.set(name, value)
         # Browsers open spare connections. Each would take a thread for five seconds before
-        # gunicorn let it wait in the event loop.
-        gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.001
+        # gunicorn let it wait in the event loop. Its timeout constant cannot be lowered instead,
+        # as that also closes live connections whenever a thread is kept waiting for the CPU.
+        wait_for_data = gthread.TConn.wait_for_data
+        gthread.TConn.wait_for_data = lambda connection, timeout: wait_for_data(connection, 0)
         logging.getLogger("gunicorn.error").addFilter(_without_address)
 
     def load(self) -> WSGIApplication:

@@ -33,7 +33,7 @@ _RULES = Frequent("""
 SELECT j.scale_source, j.id, o.language, o.visible_through, j.per_pair, j.hold_seconds,
        j.tie_breaker, j.check_rate, j.repeat_rate, j.repeat_gap,
        j.tutorial_pairs + j.entry_test_pairs > 0
-           AND EXISTS (SELECT 1 FROM annotation_pair WHERE pool_id = o.id AND check_code IS NOT NULL)
+       AND EXISTS (SELECT 1 FROM annotation_pair WHERE pool_id = o.id AND check_code IS NOT NULL)
 FROM annotation_pool o JOIN annotation_project j ON j.id = o.project_id WHERE o.id = :pool
 """)
 
