@@ -11,7 +11,7 @@ from accounts.models import User
 from annotation import clock
 from annotation.errors import Conflict, Forbidden, UserError
 from annotation.models import Membership, Participant, Pool, Seat, Study
-from annotation.services.annotating import next_pairs
+from annotation.services.annotating import Serving, next_pairs
 from annotation.services.holds import drop_holds_of
 from annotation.services.pools import open_pools
 from annotation.sql.locks import writing
@@ -57,6 +57,9 @@ def admit(study: Study, external_id: str, address_digest: str) -> Participant:
             user=user,
             defaults={"languages": [study.language], "quota": before + study.quota},
         )
+        serving = _look_for_pairs(study, user.pk)
+        if serving.state == "done" and serving.notice != "training":
+            raise Forbidden("This study has no pairs for you.")
         return study.participants.create(
             user=user,
             external_id=external_id,
@@ -93,12 +96,11 @@ def review(participant: Participant) -> Stage:
     if _answered(study, participant.user_id) < participant.answered_before + participant.quota:
         if membership.filter(training=Membership.Training.FAILED).exists():
             return Stage.SCREENED_OUT
-        if pool := _pool(study):
-            serving = next_pairs(pool.pk, Annotator(participant.user_id), hold=0)
-            if serving.notice == "excluded":
-                return Stage.STOPPED
-            if serving.state != "done" or serving.notice == "training":
-                return Stage.WORKING
+        serving = _look_for_pairs(study, participant.user_id)
+        if serving.notice == "excluded":
+            return Stage.STOPPED
+        if serving.state != "done" or serving.notice == "training":
+            return Stage.WORKING
     with writing():
         participant.completed_ms = clock.now_ms()
         participant.save(update_fields=["completed_ms"])
@@ -108,6 +110,11 @@ def review(participant: Participant) -> Stage:
 
 def _is_at_work(participant: Participant) -> bool:
     return review(participant) == Stage.WORKING and participant.study.is_open
+
+
+def _look_for_pairs(study: Study, user_id: int) -> Serving:
+    pool = _pool(study)
+    return next_pairs(pool.pk, Annotator(user_id), hold=0) if pool else Serving("done", [], 0)
 
 
 def _pool(study: Study) -> Pool | None:

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from annotation.errors import Forbidden, NotLoggedIn
 from annotation.languages import language_code, language_name
@@ -84,7 +85,7 @@ def _annotation_page(request: HttpRequest, desk: Desk) -> HttpResponse:
         "elsewhere": desk.total - language.mine,
         "before": participant.answered_before if participant else 0,
         "milestones": [] if participant else MILESTONES,
-        "training": f"{desk.url}training/{language.code}/",
+        "training": reverse("training", args=[project.name, language.code]),
         "study": study_url,
     }
     context = {

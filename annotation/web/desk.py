@@ -52,6 +52,10 @@ class Desk:
         return self.who is None or self.who.is_visitor
 
     @property
+    def is_assigned(self) -> bool:
+        return not self.is_visitor and bool(self.membership and self.membership.languages)
+
+    @property
     def total(self) -> int:
         return sum(language.mine for language in self.languages)
 
@@ -126,8 +130,10 @@ def desks_of(request: HttpRequest) -> list[Desk]:
 
 
 def likeliest(desks: list[Desk]) -> list[Desk]:
-    """The projects that someone has come for: their own with pairs, before any that are open."""
-    stocked = [desk for desk in desks if desk.languages]
-    private = [desk for desk in stocked if not desk.is_visitor]
-    assigned = [desk for desk in private if desk.membership and desk.membership.languages]
-    return assigned or private or stocked
+    """The projects with pairs that someone has come for: their own, before any open to all."""
+    assigned = [desk for desk in desks if desk.is_assigned]
+    private = [desk for desk in desks if not desk.is_visitor]
+    for candidates in (assigned, private if assigned else desks):
+        if stocked := [desk for desk in candidates if desk.languages]:
+            return stocked
+    return []

@@ -14,19 +14,20 @@ const { owner, pool, hold } = settings;
 const server = new Server(settings);
 // An answer left over from another language is sent without taking more pairs there.
 const outbox = new Outbox(server, owner, (entry) => (entry.pool === pool ? hold : 0));
-const deck = new Deck(`${owner}:${pool}`);
+const deck = new Deck(owner, pool);
 const supply = new Supply({ server, outbox, deck, settings, onChange: render });
 const motivation = new Motivation(server);
 const buttons = [...document.querySelectorAll(".choices [data-label]")];
 
 let notedPair = null; // the pair whose note is being written
+let lostFocus = null;
 let isLeaving = false;
 
 function choose(label) {
   const pair = deck.shown;
   const isNew = !deck.isBack;
   closeNote(true);
-  if (label !== pair.label) outbox.addChoice(pair, label, { pool, isNew });
+  outbox.addChoice(pair, label, { pool, isNew });
   deck.answer(label);
   if (isNew) motivation.celebrate(supply.answered);
   render();
@@ -68,11 +69,7 @@ function render() {
   showPair(pair ?? { sentence1: "", sentence2: "" });
   byId("stage").dataset.state = pair ? (deck.isBack ? "back" : "pair") : "empty";
   showInterlude(pair ? null : interlude());
-  for (const button of buttons) {
-    button.disabled = !pair || isSomeoneElse;
-    if (pair?.label === button.dataset.label) button.setAttribute("aria-pressed", "true");
-    else button.removeAttribute("aria-pressed");
-  }
+  showButtons(Boolean(pair) && !isSomeoneElse, pair?.label);
   showTools(pair);
   motivation.show(supply.answered);
   showSaveStatus(outbox, supply.trouble);
@@ -87,6 +84,20 @@ function interlude() {
 function showInterlude(name) {
   setText(byId("refusal-text"), supply.refusal);
   for (const message of byId("interludes").children) message.hidden = message.dataset.when !== name;
+}
+
+function showButtons(isEnabled, chosen) {
+  // A disabled button loses the focus. Someone who works with Tab and Enter gets it back.
+  if (!isEnabled && buttons.includes(document.activeElement)) lostFocus = document.activeElement;
+  for (const button of buttons) {
+    button.disabled = !isEnabled;
+    if (button.dataset.label === chosen) button.setAttribute("aria-pressed", "true");
+    else button.removeAttribute("aria-pressed");
+  }
+  if (isEnabled && lostFocus) {
+    if (document.activeElement === document.body) lostFocus.focus();
+    lostFocus = null;
+  }
 }
 
 function showTools(pair) {

@@ -6,18 +6,26 @@ import { Shelf } from "./shelf.js";
 const TRAIL_LENGTH = 20;
 
 // A pair that is served again after its hold ran out has a new ticket, so the texts are compared.
-const isSame = (a, b) => a.sentence1 === b.sentence1 && a.sentence2 === b.sentence2;
+export const isSame = (a, b) => a.sentence1 === b.sentence1 && a.sentence2 === b.sentence2;
+
+/** After a change on the user page, a trail would show the old label. */
+export function forgetTrails(owner) {
+  const shelf = new Shelf("sessionStorage", owner);
+  for (const key of shelf.keys()) shelf.delete(key);
+}
 
 export class Deck {
   #shelf;
+  #pool;
   #ahead = [];
   #trail;
   #stepsBack = 0;
   #spentTickets = new Set();
 
-  constructor(name) {
-    this.#shelf = new Shelf("sessionStorage", name);
-    this.#trail = this.#shelf.get("trail") ?? [];
+  constructor(owner, pool) {
+    this.#shelf = new Shelf("sessionStorage", owner);
+    this.#pool = pool;
+    this.#trail = this.#shelf.get(pool) ?? [];
   }
 
   /** The pair on the screen. An answered one has a `label`. */
@@ -81,6 +89,6 @@ export class Deck {
 
   /** Keep the trail through a reload. */
   remember() {
-    this.#shelf.set("trail", this.#trail);
+    this.#shelf.set(this.#pool, this.#trail);
   }
 }

@@ -16,9 +16,6 @@ const LONGEST_BUSY_PAUSE_MS = 60_000;
 
 /** Events: `change`, `saved` and `elsewhere` (another tab's entry). */
 export class Outbox extends EventTarget {
-  /** Why this tab's last attempt failed; null if it did not. */
-  trouble = null;
-
   #server;
   #shelf;
   #holdFor;
@@ -27,6 +24,7 @@ export class Outbox extends EventTarget {
   #sending = false;
   #failures = 0;
   #retryAt = 0;
+  #trouble = null;
 
   /** `holdFor(entry)` says how many pairs to ask for in return. */
   constructor(server, owner, holdFor = () => 0) {
@@ -36,7 +34,9 @@ export class Outbox extends EventTarget {
     this.#holdFor = holdFor;
     this.#shelf.watch((entry) => this.#announce("elsewhere", entry));
     addEventListener("online", () => (this.#retryAt = 0));
-    addEventListener("pagehide", () => this.#mine.forEach((entry) => this.#store(entry, { tab: "" })));
+    addEventListener("pagehide", () => {
+      for (const entry of this.#mine) this.#store(entry, { tab: "" });
+    });
     addEventListener("beforeunload", (event) => this.#shelf.isFragile && event.preventDefault());
     setInterval(() => this.#tick(), TICK_MS);
   }
@@ -47,6 +47,11 @@ export class Outbox extends EventTarget {
 
   get refused() {
     return this.#shelf.values().filter((entry) => entry.refusal);
+  }
+
+  /** Why this tab's entries are not getting through; null if they are. */
+  get trouble() {
+    return this.#trouble && this.#mine.length ? this.#trouble : null;
   }
 
   get isFragile() {
@@ -116,7 +121,9 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     try {
-      while (performance.now() >= this.#retryAt && this.#mine.length) await this.#sendOne(this.#mine[0]);
+      while (performance.now() >= this.#retryAt && this.#mine.length) {
+        await this.#sendOne(this.#mine[0]);
+      }
     } finally {
       this.#sending = false;
     }
@@ -137,7 +144,7 @@ export class Outbox extends EventTarget {
       if (!(error instanceof Refused)) throw error;
       this.#store(entry, { refusal: error.message });
     }
-    this.trouble = null;
+    this.#trouble = null;
     this.#failures = 0;
     this.#announce("saved", { entry, answer });
   }
@@ -145,7 +152,7 @@ export class Outbox extends EventTarget {
   #pause({ reason, waitMs }) {
     const backoff = Math.min(250 * 2 ** this.#failures++, LONGEST_PAUSE_MS);
     this.#retryAt = performance.now() + Math.max(backoff, Math.min(waitMs, LONGEST_BUSY_PAUSE_MS));
-    this.trouble = reason;
+    this.#trouble = reason;
     this.#announce("change");
   }
 }

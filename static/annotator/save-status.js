@@ -16,7 +16,7 @@ let shownRefusals = "";
 /** `otherTrouble` is what stopped a call that carried no choice. */
 export function showSaveStatus(outbox, otherTrouble = null) {
   const { unsent, refused } = outbox;
-  const trouble = (unsent.length && outbox.trouble) || otherTrouble;
+  const trouble = outbox.trouble ?? otherTrouble;
   const isStuck = unsent.length > 0 && (trouble || Date.now() - unsent[0].madeAt > SLOW_MS);
   const unsaved = unsent.length + refused.length;
 

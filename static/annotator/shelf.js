@@ -38,13 +38,16 @@ export class Shelf {
     this.#area?.removeItem(this.#prefix + key);
   }
 
-  /** In the order of their keys. */
-  values() {
+  keys() {
     const stored = Object.keys(this.#area ?? {})
       .filter((key) => key.startsWith(this.#prefix))
       .map((key) => key.slice(this.#prefix.length));
-    const keys = new Set([...stored, ...this.#inMemory.keys()]);
-    return [...keys].sort().map((key) => this.get(key)).filter(Boolean);
+    return [...new Set([...stored, ...this.#inMemory.keys()])].sort();
+  }
+
+  /** In the order of their keys. */
+  values() {
+    return this.keys().map((key) => this.get(key)).filter(Boolean);
   }
 
   /** Call `listener(newValue)` when another tab changes something; null if it was deleted. */

@@ -8,6 +8,7 @@ const RETRY_MS = 2000;
 const WAITING_MS = 4000;
 const DONE_MS = 20_000;
 const SIGNS_OF_USE = ["keydown", "pointerdown", "pointermove", "wheel"];
+const SIGNS_OF_RETURN = ["visibilitychange", "focus"];
 
 export class Supply {
   /** loading, ready, waiting, done, refused, or the server's notice: excluded, training, quota. */
@@ -42,8 +43,9 @@ export class Supply {
       if (entry?.label !== undefined) deck.drop(entry);
       if (!entry) this.#isStale = true;
     });
-    for (const sign of SIGNS_OF_USE) addEventListener(sign, () => (this.#wasUsed = true), { passive: true });
-    document.addEventListener("visibilitychange", () => (this.#isStale = true));
+    for (const sign of SIGNS_OF_USE) addEventListener(sign, () => (this.#wasUsed = true));
+    // Much may have happened while the person was away, such as another person's login.
+    for (const sign of SIGNS_OF_RETURN) addEventListener(sign, () => (this.#isStale = true));
     setInterval(() => this.#isDue() && this.ask(), TICK_MS);
   }
 

@@ -2,6 +2,7 @@
 
 import { onPress } from "../site/keys.js";
 import { setDirection } from "../site/sentences.js";
+import { forgetTrails, isSame } from "./deck.js";
 import { byId, setText, settings, withCommas } from "./dom.js";
 import { Outbox } from "./outbox.js";
 import { showSaveStatus } from "./save-status.js";
@@ -19,24 +20,41 @@ function setUpEntry(row) {
   const time = row.querySelector("time");
   if (time) time.textContent = dates.format(new Date(time.dateTime));
 
-  for (const button of row.querySelectorAll("[data-label]")) {
+  const buttons = [...row.querySelectorAll("[data-label]")];
+  for (const button of buttons) {
     onPress(button, () => {
-      const chosen = row.querySelector("[aria-pressed=true]");
-      if (chosen === button) return;
+      if (!showLabel(row, button)) return;
       outbox.addChoice(pair, button.dataset.label);
-      chosen.setAttribute("aria-pressed", "false");
-      button.setAttribute("aria-pressed", "true");
-      const earlier = row.querySelector(".earlier");
-      earlier.append(`${earlier.textContent ? ", then" : "Changed from"} ${chosen.textContent}`);
-      showSaveStatus(outbox);
+      changed();
     });
   }
-
   const note = row.querySelector("input");
   note.addEventListener("change", () => {
     outbox.addNote(pair, note.value);
-    showSaveStatus(outbox);
+    changed();
   });
+
+  // The server made this page without what is still on its way there.
+  for (const entry of outbox.unsent.filter((unsent) => isSame(unsent, pair))) {
+    if (entry.label === undefined) note.value = entry.text;
+    else showLabel(row, buttons.find((button) => button.dataset.label === entry.label));
+  }
+}
+
+/** Returns whether the label is a new one. */
+function showLabel(row, button) {
+  const chosen = row.querySelector("[aria-pressed=true]");
+  if (!button || button === chosen) return false;
+  chosen.setAttribute("aria-pressed", "false");
+  button.setAttribute("aria-pressed", "true");
+  const earlier = row.querySelector(".earlier");
+  earlier.append(`${earlier.textContent ? ", then" : "Changed from"} ${chosen.textContent}`);
+  return true;
+}
+
+function changed() {
+  forgetTrails(settings.owner);
+  showSaveStatus(outbox);
 }
 
 async function showToday() {

@@ -33,7 +33,10 @@ export function onPress(button, action) {
   let lastPress = -Infinity;
   button.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
   // A clicked button takes no focus, or the space bar would then rate instead of scroll.
-  button.addEventListener("mousedown", (event) => event.preventDefault());
+  button.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    document.activeElement.blur();
+  });
   button.addEventListener("click", (event) => {
     const again = touched ? event.timeStamp - lastPress < DOUBLE_TAP_MS : event.detail > 1;
     lastPress = event.timeStamp;

@@ -1,6 +1,5 @@
 """Chromium against gunicorn. The server uses the test database, so tests set up with the ORM."""
 
-import shutil
 import sys
 from contextlib import contextmanager
 
@@ -8,6 +7,9 @@ import pytest
 from django.db import connection, connections
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chromium import find_chromium
+from tests.browser.steps import expect_pair, log_in
+from tests.builders import add_member, add_pairs
 from tests.server import POSTGRES_URL, ROOT, Site, skip_outside_ci
 
 expect.set_options(timeout=30_000)
@@ -47,7 +49,7 @@ def server(serve):
 
 @pytest.fixture(scope="package")
 def chromium(django_db_setup):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    program = find_chromium()
     if not program:
         skip_outside_ci("Chromium is not installed")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
@@ -84,3 +86,13 @@ def new_page(chromium, server, transactional_db):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def desk(page, project):
+    """The annotation page of annotator1, at the first of 30 pairs."""
+    add_pairs(project, 30)
+    add_member(project, "annotator1")
+    log_in(page, "annotator1")
+    expect_pair(page, 1)
+    return page
