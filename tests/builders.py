@@ -7,8 +7,7 @@ from accounts.models import User
 from annotation.models import Annotation, Membership, Pair, Pool
 from annotation.models.annotations import Kind
 from annotation.services import annotating, tickets
-
-PASSWORD = "a long test password"
+from tests.server import PASSWORD
 
 
 def add_pairs(project, pairs, language="en"):

@@ -15,8 +15,7 @@ import psycopg2
 import pytest
 import requests
 
-from tests.builders import PASSWORD
-
+PASSWORD = "a long test password"
 ROOT = Path(__file__).resolve().parent.parent
 POSTGRES_URL = os.environ.get("OPUSPARCUS_TEST_DATABASE_URL", "")
 

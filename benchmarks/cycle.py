@@ -1,0 +1,107 @@
+"""Store a rating and get the next pair: flat out, at two sizes, and at a human pace."""
+
+import time
+from collections.abc import Callable
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.installation import Installation
+from benchmarks.load import Person, Timings, flat_out, paced
+from benchmarks.table import row
+
+# Compared runs take turns, so that a change in the machine's speed meets both alike.
+TURNS = 5
+_SWITCH_CHECKS = """
+from annotation.models import Pair, Project
+from annotation.services.pools import open_pool
+from annotation.services.settling import settle_ids
+Project.objects.update(check_rate={rate}, repeat_rate={rate}, repeat_gap=50)
+english = Project.objects.named("default").pools.get(language="en")
+with open_pool(english.pk) as pool:
+    ids = list(english.pairs.filter(status=Pair.Status.ACCEPTED).values_list("id", flat=True)[:200])
+    Pair.objects.filter(pk__in=ids).update(check_code=3)
+    settle_ids(pool, ids)
+"""
+
+
+def throughput(site: Installation, cycles: int) -> None:
+    team = [site.person(name) for name in corpus.ANNOTATORS[100:116]]
+    flat_out(team, cycles // TURNS)  # connections and plans are made once
+    ours, bare = Timings(), Timings()
+    for _ in range(TURNS):
+        bare.add(flat_out(team, cycles // TURNS, bare=True))
+        ours.add(flat_out(team, cycles // TURNS))
+    ratio = ours.per_second / bare.per_second
+    row(
+        f"16 annotators on one pool, {site.pairs:,} pairs",
+        f"{ours.per_second:.0f}/s, {ratio:.2f} of the bare view's {bare.per_second:.0f}/s;"
+        f" {len(ours.errors)} errors",
+        "0.75, no errors",
+        ratio >= 0.75 and not ours.errors,
+    )
+
+
+def flatness(small: Installation, large: Installation, cycles: int) -> None:
+    def compare(what: str, name: str) -> None:
+        times = {small: Timings(), large: Timings()}
+        for _ in range(TURNS):
+            for site, timings in times.items():
+                timings.add(flat_out([site.person(name)], cycles // TURNS))
+        at_small, at_large = (timings.percentile_ms(50) for timings in times.values())
+        row(
+            f"{what}, {large.pairs:,} pairs over {small.pairs:,}",
+            f"{at_large / at_small:.2f} times (median {at_large:.1f} and {at_small:.1f} ms)",
+            "1.2",
+            at_large <= 1.2 * at_small,
+        )
+
+    compare(f"Someone {large.pairs // 10:,} pairs ahead", corpus.FAR_AHEAD)
+    compare("One annotator", corpus.ANNOTATORS[200])
+    for site in (small, large):
+        site.python(_SWITCH_CHECKS.format(rate=0.1))
+    compare("With 10 % checks and 10 % repeats", corpus.ANNOTATORS[0])
+    for site in (small, large):
+        site.python(_SWITCH_CHECKS.format(rate=0))
+
+
+def crowd(site: Installation, seconds: int, more_pairs: Path) -> None:
+    languages = cycle(corpus.LANGUAGES)
+    people = [site.person(name, next(languages), hold=5) for name in corpus.ANNOTATORS]
+    _report(f"for {seconds} s", paced(people, 3, _for(seconds)), goal_ms=100)
+    for what, command in {
+        f"during an import of {site.pairs:,} rows": ["import_pairs", more_pairs],
+        "during a backup": ["backup", site.folder / "backup"],
+        "during agreement_report": ["agreement_report"],
+        "during quality_report": ["quality_report"],
+    }.items():
+        _report(what, _during(site, people, command), goal_ms=500)
+
+
+def _during(site: Installation, people: list[Person], command: list[object]) -> Timings:
+    started = []
+
+    def running() -> bool:
+        if not started:  # only once everyone has connected
+            started.append(site.start(*command))
+        return started[0].poll() is None
+
+    timings = paced(people, 3, running)
+    site.require_success(started[0].returncode)
+    return timings
+
+
+def _for(seconds: int) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
+
+
+def _report(when: str, timings: Timings, goal_ms: int) -> None:
+    p99 = timings.percentile_ms(99)
+    row(
+        f"500 annotators, every 3 s, {when}",
+        f"p99 {p99:.0f} ms, median {timings.percentile_ms(50):.0f} ms;"
+        f" {len(timings.errors)} errors in {len(timings.seconds):,} saves",
+        f"p99 {goal_ms} ms, no errors",
+        p99 < goal_ms and not timings.errors,
+    )

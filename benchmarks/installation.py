@@ -1,0 +1,84 @@
+"""An installation filled through the product's own commands, and a way to time them."""
+
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.load import Person
+from tests.server import ROOT, Site
+
+ADMIN = "admin"
+_LOG_EVERYONE_IN = f"""
+import json
+from django.test import Client
+from accounts.models import User
+from annotation.models import Membership, Project
+sessions = {{}}
+for name in {[*corpus.ANNOTATORS, corpus.FAR_AHEAD, ADMIN]}:
+    rights = dict.fromkeys(["is_staff", "is_superuser"], name == {ADMIN!r})
+    user, _ = User.objects.update_or_create(username=name, defaults=rights | {{"is_active": True}})
+    Membership.objects.update_or_create(
+        project=Project.objects.named("default"), user=user,
+        defaults={{"languages": {list(corpus.LANGUAGES)}, "daily_goal": 100}},
+    )
+    client = Client()
+    client.force_login(user)
+    sessions[name] = client.session.session_key
+print(json.dumps(sessions))
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+class Installation(Site):
+    def __init__(self, folder: Path, database_url: str, pairs: int) -> None:
+        folder.mkdir(parents=True)
+        super().__init__(
+            folder, database_url, DJANGO_SETTINGS_MODULE="benchmarks.settings", PYTHONPATH=str(ROOT)
+        )
+        self.pairs = pairs
+        self.run("project", "default")
+
+    def fill(self, pairs_file: Path, annotations_file: Path) -> tuple[Cost, Cost]:
+        costs = (
+            self.time("import_pairs", pairs_file),
+            self.time("import_annotations", annotations_file),
+        )
+        self.sessions: dict[str, str] = json.loads(self.python(_LOG_EVERYONE_IN))
+        return costs
+
+    def python(self, code: str) -> str:
+        return self.run("shell", "--no-imports", "--verbosity", "0", "--command", code).stdout
+
+    def start(self, *arguments: object) -> "subprocess.Popen[bytes]":
+        with (self.folder / "errors.log").open("w") as errors:
+            return subprocess.Popen(
+                self.arguments(*arguments),
+                env=self.environment,
+                cwd=self.folder,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+            )
+
+    def time(self, *arguments: object) -> Cost:
+        """The whole command as a user waits for it, start-up included."""
+        start = time.perf_counter()
+        process = self.start(*arguments)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.require_success(status)
+        return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+    def require_success(self, status: int) -> None:
+        if status:
+            raise SystemExit((self.folder / "errors.log").read_text())
+
+    def person(self, name: str, language: str = "en", hold: int = 1) -> Person:
+        return Person(self.url, self.sessions[name], language, hold)
