@@ -16,6 +16,8 @@ _CAREFUL = {-1: "strict", 0: "reliable", 1: "lenient"}
 def verdict(found: Assessment, person: int) -> str:
     if found.flagged[person]:
         return FLAGGED
+    if found.reliability.noisy[person]:
+        return "noisy"
     if found.reliability.careful[person]:
         return _CAREFUL[found.reliability.lean[person]]
     return NOT_ENOUGH_DATA
@@ -52,6 +54,8 @@ def note(found: Assessment, person: int) -> str:
     estimate = found.reliability
     if found.flagged[person]:
         return ""
+    if estimate.noisy[person]:
+        return _agreement(found, person)
     if estimate.careful[person]:
         if not estimate.lean[person]:
             return ""

@@ -71,7 +71,7 @@ def quality_report(selection: Selection) -> QualityReport:
     excluded = np.array([person.excluded for person in rows.people], dtype=bool)
     found = assess(scale, answers, excluded)
     estimate = found.reliability
-    judged = estimate.careful | estimate.careless
+    judged = estimate.careful | estimate.careless | estimate.noisy
     score = np.where(judged, estimate.score, np.nan)
     agreement = np.where(judged, estimate.agreement, np.nan)
     shift = np.where(estimate.careful, estimate.shift, np.nan)

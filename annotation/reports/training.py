@@ -6,6 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from django.db.models import Q
+
 from annotation.models import Annotation, Pool, Project
 from annotation.models.annotations import Kind
 from annotation.stats.checks import is_right
@@ -48,8 +50,9 @@ class Progress:
 def syllabus(project: Project, pool: Pool) -> Syllabus:
     """Each part covers the labels evenly, and no test asks what the tutorial has answered."""
     by_label = defaultdict(list)
-    checks = pool.pairs.checks().order_by("id").values_list("id", "check_code")
-    for pair_id, code in checks[:MAX_CANDIDATES]:
+    checks = pool.pairs.checks().annotate(bare=Q(check_explanation="")).order_by("id")
+    # Those with an explanation come first, for the tutorial.
+    for _, pair_id, code in sorted(checks.values_list("bare", "id", "check_code")[:MAX_CANDIDATES]):
         by_label[code].append(pair_id)
     mixed = [pair for turn in zip_longest(*by_label.values()) for pair in turn if pair]
 

@@ -3,7 +3,7 @@
 from accounts.identity import Annotator
 from annotation import clock
 from annotation.models import Membership, Pool, Project
-from annotation.reports.training import Step, progress
+from annotation.reports.training import Step, progress, syllabus
 from annotation.services.counting import Answer
 from annotation.services.pools import open_pool
 from annotation.services.seating import seat
@@ -33,7 +33,8 @@ def answer_step(
 def conclude(project: Project, pool: Pool, who: Annotator) -> None:
     """Record the outcome if there is one. Only a lead changes it after that."""
     reached = progress(project, pool, who.user_id)
-    if reached.step is None:
+    # A language with no check pairs has nothing to pass, and must not open the others.
+    if reached.step is None and any(syllabus(project, pool).values()):
         outcome = Membership.Training.PASSED if reached.passed else Membership.Training.FAILED
         with writing():
             member, _ = Membership.objects.get_or_create(project=project, user_id=who.user_id)

@@ -31,13 +31,16 @@ class Partners:
         edge_keys = person[mine] * people + person[theirs]
         cell = (languages[mine] * labels + codes[mine]) * labels + codes[theirs]
         keys, entry = np.unique(edge_keys * cells + cell, return_inverse=True)
-        starts = run_starts(keys // cells)
-        edges, self.edge = keys[starts] // cells, run_numbers(starts, len(keys))
-        self.cell = keys % cells
+        entry_edges, self.cell = np.divmod(keys, cells)
         self.weight = _sums(entry, weights, len(keys))
-        self.edge_me, self.edge_other = np.divmod(edges, self.people)
-        self.edge_back = np.searchsorted(edges, self.edge_other * self.people + self.edge_me)
-        self.edge_size = self.per_edge(np.ones(1))
+        starts = run_starts(entry_edges)
+        edges, self.edge = entry_edges[starts], run_numbers(starts, len(keys))
+        self.edge_me, self.edge_other = np.divmod(edges, people)
+        # Every edge has its reverse, so sorting by the other end lists the reverses in order.
+        self.edge_back = np.argsort(self.edge_other * people + self.edge_me)
+        self.edge_size = _sums(self.edge, self.weight, len(edges))
+        self._degree = np.bincount(self.edge_me, minlength=people)
+        self._first_edges = run_starts(self.edge_me)
 
     def per_edge(self, cell_values: np.ndarray, choice: np.ndarray | None = None) -> np.ndarray:
         """The sum over each edge's comparisons of a value that depends on the cell.
@@ -47,13 +50,20 @@ class Partners:
         sets = np.broadcast_to(cell_values, cell_values.shape[:-3] + self.shape)
         sets = sets.reshape(-1, np.prod(self.shape))
         if choice is None:
-            values = sets[0][self.cell]
+            values = sets[0].take(self.cell)
         else:
-            values = sets[choice[self.edge_me][self.edge], self.cell]
+            values = sets[self.spread(choice)[self.edge], self.cell]
         return _sums(self.edge, self.weight * values, len(self.edge_me))
 
     def per_person(self, edge_values: np.ndarray) -> np.ndarray:
-        return _sums(self.edge_me, edge_values, self.people)
+        """Sums along the last axis."""
+        sums = np.zeros((*edge_values.shape[:-1], self.people))
+        sums[..., self._degree > 0] = np.add.reduceat(edge_values, self._first_edges, axis=-1)
+        return sums
+
+    def spread(self, person_values: np.ndarray) -> np.ndarray:
+        """For each edge, the value of its `me`, along the last axis."""
+        return np.repeat(person_values, self._degree, axis=-1)
 
     def cell_totals(self, edge_weights: np.ndarray) -> np.ndarray:
         weights = self.weight * edge_weights[self.edge]

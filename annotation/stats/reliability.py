@@ -19,14 +19,19 @@ from annotation.stats.partners import Partners
 ROUNDS = 4
 STEPS_PER_ROUND = 3
 PRIOR_TRUST = 0.75
+SETTLED = 50.0  # log odds past which more evidence from one partner changes nothing
 STYLE_PRIOR_WEIGHT = 10.0  # in annotators
 
 # Luck is at its strongest over the first comparisons, so the evidence that a flag needs starts
 # high and falls: (comparisons with confirmed partners, log odds).
 MIN_COMPARED = 10
 FLAG_BOUNDARY = ((MIN_COMPARED, 25), (-6.0, -1.5))
+# Where careful people share less than this, in nats a comparison, luck lasts that much longer.
+FULL_INFORMATION = 0.3
 CAREFUL_LOG_ODDS = 1.0
 LEAN_STEPS = 0.25
+NOISY_SCORE = 0.6
+NOISY_MIN_COMPARED = 50
 
 
 @dataclass(frozen=True)
@@ -40,17 +45,25 @@ class Reliability:
     agreement: np.ndarray  # the share of equal labels in those
     chance: np.ndarray  # the share that the same labels would reach if shuffled
     typical: np.ndarray  # the share that two careful people reach in the same languages
+    information: np.ndarray  # the mutual information of their labels
     shift: np.ndarray  # steps above the middle annotator; below 0 is stricter
     lean: np.ndarray  # -1 for strict and 1 for lenient where the shift is large and certain
 
     @cached_property
     def careless(self) -> np.ndarray:
-        boundary = np.interp(self.confirmed, *FLAG_BOUNDARY)
+        telling = self.confirmed * np.fmin(1, self.information / FULL_INFORMATION)
+        boundary = np.interp(telling, *FLAG_BOUNDARY)
         return (self.confirmed >= MIN_COMPARED) & (self.log_odds < boundary)
 
     @cached_property
     def careful(self) -> np.ndarray:
         return (self.compared >= MIN_COMPARED) & (self.log_odds > CAREFUL_LOG_ODDS)
+
+    @cached_property
+    def noisy(self) -> np.ndarray:
+        """Not shown to be at chance, yet far below a typical careful annotator."""
+        known = self.confirmed >= NOISY_MIN_COMPARED
+        return known & (self.score < NOISY_SCORE) & ~self.careless
 
 
 @dataclass(frozen=True)
@@ -64,7 +77,7 @@ class _Beliefs:
 def reliability(scale: Scale, partners: Partners, distrusted: np.ndarray) -> Reliability:
     """`distrusted` marks people whose labels are no evidence about anyone else."""
     beliefs = _propagate(scale, partners, distrusted)
-    trust = beliefs.partner_trust
+    trust, typical = beliefs.partner_trust, beliefs.tables[0]
     labels = np.eye(len(scale.labels))
 
     def total(cell_values: np.ndarray) -> np.ndarray:
@@ -82,39 +95,45 @@ def reliability(scale: Scale, partners: Partners, distrusted: np.ndarray) -> Rel
             compared=compared,
             agreement=total(labels) / compared,
             chance=(mine * theirs).sum(axis=1) / compared**2,
-            typical=total(_expected(beliefs.tables[0], labels)) / compared,
+            typical=total(_expected(typical, labels)) / compared,
+            information=total(_expected(typical, _log_ratios(typical))) / compared,
             shift=shift,
             lean=lean,
         )
 
 
 def _propagate(scale: Scale, partners: Partners, distrusted: np.ndarray) -> _Beliefs:
+    """Arrays by style and edge are the whole cost, so they are single precision and reused."""
     styles = careful_model.styles(scale)
-    me, back = partners.edge_me, partners.edge_back
-    usable = ~distrusted[partners.edge_other]
+    back, usable = partners.edge_back, ~distrusted[partners.edge_other]
     partner_trust = PRIOR_TRUST * usable
     both_careful = partner_trust * partner_trust[back]
     style_shares = styles.prior
+    ratios, factors, logs = np.empty((3, len(styles.prior), len(back)), dtype=np.float32)
     for _ in range(ROUNDS):
         joint = careful_model.joint_tables(scale, partners.cell_totals(both_careful))
         tables = careful_model.styled_tables(joint, styles.channels)
-        evidence = np.stack([partners.per_edge(values) for values in _log_ratios(tables)])
-        ratios = np.exp(_bounded(evidence))
+        for row, values in zip(ratios, _log_ratios(tables), strict=True):
+            row[:] = partners.per_edge(values)
+        np.exp(_bounded(ratios), out=ratios)
         for _ in range(STEPS_PER_ROUND):
-            explained = partner_trust * ratios
-            factors = explained + (1 - partner_trust)
-            totals = np.stack([partners.per_person(row) for row in np.log(factors)])
-            totals += np.log(style_shares)[:, None]
+            # How much likelier an edge's labels are if `me` has this style than if careless.
+            doubt = (1 - partner_trust).astype(np.float32)
+            np.multiply(ratios, partner_trust.astype(np.float32), out=factors)
+            factors += doubt
+            totals = partners.per_person(np.log(factors, out=logs)) + np.log(style_shares)[:, None]
             peak = totals.max(axis=0)
             weights = np.exp(totals - peak)
-            without = weights[:, me] / factors
-            fresh = usable * _trust(peak[me] + np.log(without.sum(axis=0)))[back]
+            spread = partners.spread(weights.astype(np.float32))
+            without_edge = np.divide(spread, factors, out=logs).sum(axis=0)
+            fresh = usable * _trust(partners.spread(peak) + np.log(without_edge))[back]
             partner_trust = (partner_trust + 2 * fresh) / 3  # damped, or cycles would oscillate
-        log_odds = peak + np.log(weights.sum(axis=0))
+        total = weights.sum(axis=0)
+        log_odds = peak + np.log(total)
         trust = ~distrusted * _trust(log_odds)
-        share = trust / weights.sum(axis=0)
-        both_careful = share[me] * (without * explained).sum(axis=0)
-        style_shares = weights @ share + STYLE_PRIOR_WEIGHT * styles.prior
+        partner_careful = np.maximum(0, 1 - doubt * without_edge / partners.spread(total))
+        both_careful = partners.spread(trust) * partner_careful
+        style_shares = weights @ (trust / total) + STYLE_PRIOR_WEIGHT * styles.prior
         style_shares /= style_shares.sum()
     # Noise is what the score measures, so a noisy or careless person is scored as a typical one.
     style = np.where(log_odds > 0, totals[:-1].argmax(axis=0), 0)
@@ -122,13 +141,15 @@ def _propagate(scale: Scale, partners: Partners, distrusted: np.ndarray) -> _Bel
 
 
 def _bounded(evidence: np.ndarray) -> np.ndarray:
-    """Keep exp() finite and the order of the styles intact; past 100 the matter is settled."""
-    return np.where(evidence > 100, 100 + np.log1p(np.abs(evidence - 100)), evidence)
+    """Keep exp() finite, and the styles in their order."""
+    settled = evidence > SETTLED
+    evidence[settled] = SETTLED + np.log1p(evidence[settled] - SETTLED)
+    return np.maximum(evidence, -SETTLED, out=evidence)
 
 
 def _trust(log_odds: np.ndarray) -> np.ndarray:
     prior = np.log(PRIOR_TRUST / (1 - PRIOR_TRUST))
-    return 1 / (1 + np.exp(-np.clip(log_odds + prior, -50, 30)))
+    return 1 / (1 + np.exp(-np.clip(log_odds + prior, -30, 30)))
 
 
 def _log_ratios(tables: np.ndarray) -> np.ndarray:
@@ -167,10 +188,11 @@ def _shifts(
         for power in (0, 1, 2)
     )
     count = np.maximum(partners.per_person(size), 1e-9)
-    for _ in range(12):
-        wanted = partners.per_person(difference + size * shift[partners.edge_other]) / count
+    mean = partners.per_person(difference) / count
+    for _ in range(8):
+        wanted = mean + partners.per_person(size * shift[partners.edge_other]) / count
         shift = (shift + 2 * wanted) / 3
-    variance = partners.per_person(square) / count - (partners.per_person(difference) / count) ** 2
+    variance = partners.per_person(square) / count - mean**2
     shift -= np.median(shift[careful])
     least = min(LEAN_STEPS, 0.15 * (scale.trash_code - 1))
     clear = np.abs(shift) > np.maximum(least, 3 * np.sqrt(np.maximum(variance, 0.1) / count))

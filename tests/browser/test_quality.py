@@ -55,11 +55,11 @@ def test_adjudicating_by_keyboard(page, project):
     press(page, "3")
     press(page, "z")
     expect(page.locator("#verdict")).to_contain_text("The verdict is Mostly good")
-    for key in "2n4":
+    for key in ("2", "n", "Delete"):
         press(page, key)
     expect(page.get_by_text("That is the end of this queue.")).to_be_visible()
     verdicts = Pair.objects.order_by("id").values_list("verdict_code", flat=True)
-    assert list(verdicts) == [1, None, 3]
+    assert list(verdicts) == [1, None, 4]
 
 
 def test_excluding_in_one_step_and_marking_a_check_pair_on_a_phone(new_page, project):

@@ -92,6 +92,14 @@ def test_many_annotations_a_pair_are_not_counted_many_times_over():
     assert found.reliability.compared[7] == pytest.approx(30, abs=0.1)
 
 
+def test_someone_who_guesses_more_often_than_not_is_noisy_and_not_flagged():
+    item, who, label = couples({(a, b): 300 for b in range(6) for a in range(b)})
+    guessed = (who == 0) & (np.random.default_rng(1).random(len(who)) < 0.6)
+    found = assessed(item, who, np.where(guessed, item % 4, label))
+    assert not found.flagged.any()
+    assert np.flatnonzero(found.reliability.noisy).tolist() == [0]
+
+
 def test_a_few_pairs_decide_nothing():
     found = assessed(*couples({(0, 1): 80, (1, 2): 8}, careless=[2]))
     assert not found.flagged[2] and not found.reliability.careful[2]

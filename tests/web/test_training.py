@@ -36,8 +36,8 @@ def answer(client, right, url=URL):
     return client.post(url, {"kind": step.kind, "pair": step.pair_id, "label": label}, follow=True)
 
 
-def served(client):
-    return client.post("/api/next/", {"language": "en"}, content_type="application/json").json()
+def served(client, language="en"):
+    return client.post("/api/next/", {"language": language}, content_type="application/json").json()
 
 
 def test_tutorial_then_test_then_work(client, member):
@@ -93,6 +93,12 @@ def test_only_the_current_step_can_be_answered_or_explained(client, member):
     for label in "41":
         client.post(URL, {"kind": step.kind, "pair": step.pair_id, "label": label})
     assert Annotation.objects.get().label_code == 3
+
+
+def test_a_language_without_checks_is_open_but_is_no_way_round_the_test(client, member, project):
+    add_pairs(project, 1, "fi")
+    assert client.post("/p/default/training/fi/").url == "/p/default/?language=fi"
+    assert (served(client, "fi")["state"], served(client)["notice"]) == ("ready", "training")
 
 
 def test_strangers_and_other_languages_are_refused(client, member, project):
