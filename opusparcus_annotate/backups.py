@@ -36,9 +36,11 @@ def back_up(target: Path) -> str:
 
 def restore(source: Path, name: str, overwrite: bool) -> tuple[str, Path | None]:
     """Replace everything. Returns what is there now, and where the replaced data was saved."""
+    # A running server would go on using the old database's keys. One that starts waits its turn.
+    if installing.is_being_served() or whole_database.has_other_clients():
+        raise UserError("A server or a command is using this database. Stop it first.")
     with (
         whole_database.setup_turn(),
-        installing.not_serving(),
         tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as scratch,
         _opened(_checked_copy(source, name, Path(scratch, "copy"))) as file,
     ):

@@ -5,11 +5,12 @@ import os
 import sys
 from pathlib import Path
 
-from opusparcus_annotate.usage import usage
+from opusparcus_annotate.usage import usage, version
 
 # These look at the code or at the database as it is, so they must not migrate it.
 _LEAVE_DATABASE_ALONE = {
     "check",
+    "collectstatic",
     "dbshell",
     "diffsettings",
     "makemigrations",
@@ -23,9 +24,7 @@ def main() -> None:
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(usage(Path(sys.argv[0]).name))
     elif arguments in (["version"], ["--version"]):
-        from importlib.metadata import version
-
-        print(version("opusparcus-annotate"))
+        print(version())
     else:
         try:
             _run(arguments)
@@ -47,7 +46,7 @@ def _run(arguments: list[str]) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    from annotation.sql.whole_database import is_outage
+    from annotation.sql.whole_database import is_outage, setup_turn
     from opusparcus_annotate import installing
 
     gc.freeze()
@@ -59,7 +58,7 @@ def _run(arguments: list[str]) -> None:
         if asks_for_help or command in _LEAVE_DATABASE_ALONE or command not in get_commands():
             execute_from_command_line()
         elif command == "migrate":
-            with installing.setup_turn():
+            with setup_turn():
                 installing.prepare_migration()
                 execute_from_command_line()
         else:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 
 from django.apps import apps
 from django.conf import settings
@@ -17,7 +18,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from accounts.models import Installation
 from annotation.errors import UserError
-from annotation.sql.whole_database import has_other_clients, setup_turn, snapshot_sqlite
+from annotation.sql.whole_database import setup_turn, snapshot_sqlite
 
 Migrations = set[tuple[str, str]]
 
@@ -94,23 +95,22 @@ def describe_database() -> str:
 @contextmanager
 def serving() -> Iterator[None]:
     """Mark the data folder as in use, for as long as any worker lives."""
-    with (settings.DATA_DIR / "serving.lock").open("ab") as lock:
+    with _serving_lock() as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
         yield
 
 
-@contextmanager
-def not_serving() -> Iterator[None]:
-    """Refuse to go on beside a server, which would keep using the keys of the old database."""
-    with (settings.DATA_DIR / "serving.lock").open("ab") as lock:
+def is_being_served() -> bool:
+    with _serving_lock() as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            in_use = has_other_clients()
         except BlockingIOError:
-            in_use = True
-        if in_use:
-            raise UserError("A server or a command is using this database. Stop it first.")
-        yield
+            return True
+    return False
+
+
+def _serving_lock() -> BinaryIO:
+    return (settings.DATA_DIR / "serving.lock").open("ab")
 
 
 def _flush(path: Path) -> None:

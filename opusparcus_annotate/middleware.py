@@ -14,6 +14,7 @@ CONTENT_SECURITY_POLICY = (
     " font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
     " frame-ancestors 'none'"
 )
+LARGEST_ANONYMOUS_FORM = 1_000_000  # bytes
 
 
 class SiteMiddleware:
@@ -34,6 +35,15 @@ class SiteMiddleware:
             if content_type.startswith("text/html") and not response.streaming:
                 return self.compress(request, response)
         return response
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponseBase | None:
+        """Looking for the CSRF token would spool a stranger's upload, of any size, to disk."""
+        if request.content_type != "multipart/form-data":
+            return None
+        is_large = int(request.META.get("CONTENT_LENGTH") or 0) > LARGEST_ANONYMOUS_FORM
+        if is_large and not request.user.is_authenticated:
+            return views.upload_refused(request)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
         if is_outage(error):

@@ -1,11 +1,12 @@
 """gunicorn, set up so that nobody waits for someone else's slow or silent connection."""
 
+import errno
 import gc
 import logging
 import os
-import re
 import socket
 import struct
+import time
 from collections.abc import Callable
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -27,13 +28,10 @@ def default_workers() -> int:
     return min(MOST_WORKERS, (os.cpu_count() or 1) + 1)
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port before anything else is done, so that a mistake shows at once."""
+def listen(host: str, port: int, patience: float) -> socket.socket:
+    """Take the port here and not in gunicorn, so that a mistake gets one clear line."""
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server(
-            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
-        )
+        listener = _bind(host, port, time.monotonic() + patience)
     except OSError as error:
         reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "No such host"
         raise UserError(
@@ -43,6 +41,19 @@ def listen(host: str, port: int) -> socket.socket:
     for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
         listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", STALLED_SECONDS, 0))
     return listener
+
+
+def _bind(host: str, port: int, deadline: float) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    while True:
+        try:
+            return socket.create_server(
+                (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+            )
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() >= deadline:
+                raise
+        time.sleep(0.1)
 
 
 class Server(BaseApplication):
@@ -72,7 +83,7 @@ class Server(BaseApplication):
         # as that also closes live connections whenever a thread is kept waiting for the CPU.
         wait_for_data = gthread.TConn.wait_for_data
         gthread.TConn.wait_for_data = lambda connection, timeout: wait_for_data(connection, 0)
-        logging.getLogger("gunicorn.error").addFilter(_without_address)
+        logging.getLogger("gunicorn.error").addFilter(_names_no_address)
 
     def load(self) -> WSGIApplication:
         """Load everything once, before the workers are forked."""
@@ -84,6 +95,6 @@ class Server(BaseApplication):
         return application
 
 
-def _without_address(record: logging.LogRecord) -> bool:
+def _names_no_address(record: logging.LogRecord) -> bool:
     """gunicorn logs a malformed request with its sender's address, and may quote its headers."""
-    return not re.match("Invalid request from ip=", str(record.msg))
+    return not str(record.msg).startswith("Invalid request from ip=")

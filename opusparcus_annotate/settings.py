@@ -69,6 +69,7 @@ TEMPLATES = [
 ]
 STATIC_URL = f"{PUBLIC_URL.prefix}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATIC_ROOT = DATA_DIR / "collected"  # not served from; Heroku's build runs collectstatic unasked
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -78,7 +79,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = f"{PUBLIC_URL.prefix}/"
-CSRF_FAILURE_VIEW = "annotation.api.protocol.csrf_failure"
+CSRF_FAILURE_VIEW = "opusparcus_annotate.views.csrf_failure"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -1,5 +1,7 @@
 """What `--help` prints. It is written out here so that showing it loads nothing."""
 
+from pathlib import Path
+
 COMMANDS = {
     "Set up": {
         "serve": "Run the web server",
@@ -10,8 +12,10 @@ COMMANDS = {
         "import_pairs": "Add sentence pairs from files",
         "import_annotations": "Add annotations made elsewhere",
         "import_checks": "Add check pairs, whose right label is known",
+        "take_back_import": "List the imports, or undo one",
         "export_pairs": "Write the corpus",
         "export_annotations": "Write every annotation",
+        "export_release": "Write a folder to publish, with a data card",
     },
     "Reports and quality": {
         "agreement_report": "Inter-annotator agreement",
@@ -44,3 +48,13 @@ def usage(program: str) -> str:
         "OPUSPARCUS_URL, OPUSPARCUS_PROXY_COUNT, OPUSPARCUS_SECRET_KEY.",
     ]
     return "\n".join(lines)
+
+
+def version() -> str:
+    import tomllib
+    from importlib import metadata
+
+    declared = Path(__file__).parent.parent / "pyproject.toml"
+    if declared.exists():  # a checkout, which need not be installed
+        return tomllib.loads(declared.read_text(encoding="utf-8"))["project"]["version"]
+    return metadata.version("opusparcus-annotate")

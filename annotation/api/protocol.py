@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.views.csrf import csrf_failure as csrf_failure_page
 
 from annotation.errors import TooManyRequests, UserError
 
@@ -79,7 +78,5 @@ def json_call(
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    if not request.path_info.startswith("/api/"):
-        return csrf_failure_page(request, reason)
     # "csrf" tells the page that the answer is worth sending again with a fresh token.
     return json_response({"error": f"The CSRF check failed: {reason}", "csrf": True}, 403)

@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from django.test import Client
 
 from tests.builders import add_pairs
 
@@ -27,3 +30,19 @@ def test_nul_in_a_path_a_query_or_a_cookie_is_never_a_server_error(project, admi
     ):
         assert admin_client.get(path).status_code < 500
     assert admin_client.get("/", HTTP_COOKIE=r'sessionid="abcdefgh\000"').status_code < 500
+
+
+def test_a_strangers_upload_is_not_read(project, client, admin_client):
+    def upload(browser):
+        return browser.post("/accounts/request/", {"file": io.BytesIO(bytes(2_000_000))})
+
+    refused = upload(client)
+    assert (refused.status_code, refused.wsgi_request._read_started) == (400, False)
+    assert upload(admin_client).status_code == 200
+
+
+def test_a_form_from_another_address_is_refused_with_advice(project):
+    browser = Client(enforce_csrf_checks=True)
+    answer = browser.post("/accounts/login/", HTTP_ORIGIN="https://annotate.example")
+    assert (answer.status_code, "OPUSPARCUS_URL" in answer.text) == (403, True)
+    assert "reload the page" in browser.post("/accounts/login/").text

@@ -8,7 +8,8 @@ import pytest
 import requests
 
 from opusparcus_annotate.server import THREADS
-from tests.server import HttpAnnotator, Site
+from tests.server import HttpAnnotator, Site, free_port
+from tests.trials.programs import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -102,3 +103,14 @@ def test_no_address_reaches_the_log_or_the_data_folder(site):
     assert address.encode() not in everything
     [log] = site.folder.glob("*.log")
     assert "127.0.0.1" not in log.read_text().replace(site.url, "").split("\n", 2)[2]
+
+
+def test_it_can_be_started_again_at_once_after_only_its_main_process_was_killed(tmp_path):
+    site, port = Site(tmp_path), free_port()
+    with site.serving("--workers", "1", port=port), requests.Session() as keeps_a_worker_alive:
+        keeps_a_worker_alive.get(f"{site.url}/healthz")
+        site.process.kill()
+        with site.serving("--workers", "1", port=port):
+            log = tmp_path / f"serve-{port}.log"
+            wait_until(lambda: log.read_text().count("is running") == 2 or site.process.poll())
+            assert site.process.poll() is None

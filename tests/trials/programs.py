@@ -6,12 +6,15 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
 from tests.server import ROOT, free_port, skip_outside_ci
+
+# It refuses to run as root.
+AS_POSTGRES = {"user": "postgres", "group": "postgres"} if os.getuid() == 0 else {}
 
 
 def wait_until(condition, seconds=120):
@@ -31,36 +34,38 @@ class Cluster:
     """A PostgreSQL server that a test may stop."""
 
     def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
+        self.folder, self.port, self.disk = folder, free_port(), None
         self.url = f"postgres://opusparcus@127.0.0.1:{self.port}/postgres"
         self.programs = Path(program("initdb")).resolve().parent
 
     def run(self, name, *arguments, check=True):
-        user = "postgres" if os.getuid() == 0 else None  # it refuses to run as root
-        command = [self.programs / name, "-D", "data", *arguments]
-        result = subprocess.run(command, user=user, cwd=self.folder, capture_output=True, text=True)
+        command = [self.programs / name, "-D", self.folder / "disk/data", *arguments]
+        command = self.disk.enter + command if self.disk else command
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, **AS_POSTGRES)
         assert result.returncode == 0 or not check, result.stderr
 
-    def start(self):
+    def start(self, check=True):
         # Off for the server as a whole, to show that the product turns it on for itself.
         options = f"-h 127.0.0.1 -p {self.port} -k '' -c synchronous_commit=off"
-        self.run("pg_ctl", "-l", "log", "-w", "-o", options, "start")
+        self.run("pg_ctl", "-l", self.folder / "log", "-w", "-o", options, "start", check=check)
 
     def stop(self, mode="immediate", check=True):
         self.run("pg_ctl", "-m", mode, "-w", "stop", check=check)
 
 
 @contextmanager
-def postgres(password=None):
+def postgres(password=None, on_small_disk=False):
     # Not under pytest's folder, which only its owner may enter.
-    with tempfile.TemporaryDirectory(prefix="opusparcus-postgres-") as folder:
+    with tempfile.TemporaryDirectory(prefix="opusparcus-postgres-") as folder, ExitStack() as stack:
         cluster = Cluster(Path(folder))
         if os.getuid() == 0:
             shutil.chown(folder, "postgres")
+        if on_small_disk:
+            cluster.disk = stack.enter_context(small_disk(cluster.folder / "disk", **AS_POSTGRES))
         login = ["-A", "trust"]
         if password:
             (cluster.folder / "password").write_text(password)
-            login = ["-A", "scram-sha-256", "--pwfile", "password"]
+            login = ["-A", "scram-sha-256", "--pwfile", cluster.folder / "password"]
         cluster.run("initdb", "-U", "opusparcus", "-E", "UTF8", "--locale=C", "--no-sync", *login)
         cluster.start()
         try:
@@ -108,27 +113,35 @@ def nginx(folder, port, location):
 class SmallDisk:
     """A file system in memory that only commands started through `enter` can see."""
 
-    def __init__(self, keeper, folder):
+    def __init__(self, keeper, folder, user):
         self.enter = ["nsenter", "--target", str(keeper.pid), "-U", "-m", "--preserve-credentials"]
-        self.ballast = Path(f"/proc/{keeper.pid}/root{folder}/ballast")
+        self.ballast, self.user = folder / "ballast", user
 
     def fill(self):
-        with self.ballast.open("wb", buffering=0) as file, pytest.raises(OSError, match="No space"):
-            for _ in range(1 << 15):
-                file.write(bytes(4096))
+        fill = ["dd", "if=/dev/zero", f"of={self.ballast}", "bs=1M", "count=129"]
+        assert subprocess.run(self.enter + fill, capture_output=True, **self.user).returncode == 1
 
     def make_room(self):
-        self.ballast.unlink()
+        subprocess.run([*self.enter, "rm", self.ballast], check=True, **self.user)
 
 
 @contextmanager
-def small_disk(folder):
+def small_disk(folder, **user):
     folder.mkdir()
     if not (shutil.which("unshare") and shutil.which("nsenter")):
         pytest.skip("A private file system needs Linux's unshare and nsenter")
-    script = 'mount -t tmpfs -o size=24m tmpfs "$0" && echo mounted && exec cat'
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as keeper:
+    script = 'mount -t tmpfs -o size=128m tmpfs "$0" && echo mounted && exec cat'
+    command = [
+        "unshare",
+        "--map-current-user",
+        "--keep-caps",
+        "--mount",
+        "sh",
+        "-c",
+        script,
+        folder,
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **user) as keeper:
         if not keeper.stdout.readline():
             pytest.skip("This machine does not let users mount a private file system")
-        yield SmallDisk(keeper, folder)
+        yield SmallDisk(keeper, folder, user)

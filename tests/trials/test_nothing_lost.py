@@ -10,9 +10,11 @@ import requests
 from playwright.sync_api import expect
 
 from tests.browser.steps import log_in
-from tests.server import free_port
-from tests.trials.crowd import ROUNDS, Crowd
-from tests.trials.programs import small_disk
+from tests.server import Site, free_port
+from tests.trials.crowd import FULL, ROUNDS, Crowd
+from tests.trials.programs import postgres, small_disk
+
+full_run_only = pytest.mark.skipif(not FULL, reason="`make trials` runs this")
 
 
 class Person:
@@ -104,15 +106,10 @@ def run_out_of_room(site, page, fill, make_room):
     assert site.run("shell", "-v0", "-c", check).stdout == "[('ok',)]\n"
 
 
-def test_the_disk_fills_up(sqlite_site, page):
-    site, arguments = sqlite_site, sqlite_site.arguments
-    with small_disk(site.folder / "data") as disk:
-        site.arguments = lambda *given: disk.enter + arguments(*given)
-        run_out_of_room(site, page, disk.fill, disk.make_room)
-
-
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux's prlimit")
 def test_no_file_can_be_written_to(sqlite_site, page):
+    """A full disk as near as it can be had without the right to mount one."""
+
     def limit_workers(size):
         server = sqlite_site.process.pid
         for worker in Path(f"/proc/{server}/task/{server}/children").read_text().split():
@@ -121,6 +118,31 @@ def test_no_file_can_be_written_to(sqlite_site, page):
     run_out_of_room(
         sqlite_site, page, lambda: limit_workers(0), lambda: limit_workers(resource.RLIM_INFINITY)
     )
+
+
+@full_run_only
+def test_the_disk_under_sqlite_fills_up(sqlite_site, page):
+    site, arguments = sqlite_site, sqlite_site.arguments
+    with small_disk(site.folder / "data") as disk:
+        site.arguments = lambda *given: disk.enter + arguments(*given)
+        run_out_of_room(site, page, disk.fill, disk.make_room)
+
+
+@full_run_only
+def test_the_disk_under_postgres_fills_up(tmp_path):
+    with postgres(on_small_disk=True) as cluster:
+        site = Site(tmp_path, cluster.url)
+        crowd = Crowd(site)
+        with site.serving(), crowd.working(site.url):
+            for _ in range(3):
+                crowd.goes_on()
+                cluster.disk.fill()
+                crowd.meets(503)
+                cluster.disk.make_room()
+                cluster.start(check=False)  # it stops by itself if it cannot write its log
+            crowd.goes_on()
+        assert set(crowd.outcomes) == {200, 503}
+        crowd.assert_nothing_lost(site)
 
 
 def test_a_200_means_on_disk(site):

@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 from accounts import links
 from annotation.errors import UserError
 from annotation.management.base import FriendlyCommand
+from annotation.sql.whole_database import setup_turn
 from opusparcus_annotate import installing, server
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -34,7 +35,8 @@ class Command(FriendlyCommand):
             raise UserError("--port must be from 1 to 65535, or 0 for any free port.")
         if not 1 <= workers <= 64:
             raise UserError("--workers must be from 1 to 64.")
-        listener = server.listen(host, port)
+        # The workers of a server that was killed keep the port for a few seconds.
+        listener = server.listen(host, port, patience=5 if installing.is_being_served() else 0)
         local_host = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
         # A proxy passes on the name that it connected to.
         settings.ALLOWED_HOSTS.append(local_host)
@@ -43,7 +45,7 @@ class Command(FriendlyCommand):
         if options["demo"]:
             from annotation.services.demo import add_demo
 
-            with installing.setup_turn():
+            with setup_turn():
                 add_demo()
         greeting = self._greeting(open_to_network=host in _EVERYWHERE)
         with installing.serving():
