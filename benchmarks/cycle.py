@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
+from subprocess import Popen
 
 from benchmarks import corpus
 from benchmarks.installation import Installation
@@ -79,7 +80,7 @@ def crowd(site: Installation, seconds: int, more_pairs: Path) -> None:
 
 
 def _during(site: Installation, people: list[Person], command: list[object]) -> Timings:
-    started = []
+    started: list[Popen[bytes]] = []
 
     def running() -> bool:
         if not started:  # only once everyone has connected

@@ -1,7 +1,7 @@
 """The annotator's cycle: get pairs, answer one, get more. Each call is one transaction."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from accounts.identity import Annotator
 from annotation import clock
@@ -82,7 +82,7 @@ def leave_note(sealed_ticket: str, who: Annotator, text: str) -> None:
     ticket = tickets.unseal(sealed_ticket, who)
     with open_pool(tickets.pool_of(sealed_ticket)) as pool:
         seat(pool, who)
-        note = {"pair_id": _pair_of(pool, ticket).id, "author_id": who.user_id}
+        note: dict[str, Any] = {"pair_id": _pair_of(pool, ticket).id, "author_id": who.user_id}
         if text.strip():
             Note.objects.update_or_create(**note, defaults={"text": text.strip()})
         else:

@@ -18,6 +18,7 @@ MAX_EDITS = 50
 
 def revise(answer: Answer, editor_id: int, label_code: int, revision: int | None) -> None:
     """Change a stored answer's label, unless a later revision has got here first."""
+    assert answer.id is not None
     changed = label_code != answer.label_code
     if revision is None:
         revision = answer.revision + changed
