@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from annotation.admin import display
-from annotation.admin.base import ScopedAdmin, as_confirmed, ask, is_confirmed
+from annotation.admin.base import ScopedAdmin
+from annotation.admin.confirming import as_confirmed, ask, carry_out, is_confirmed
 from annotation.admin.filters import AnnotationFilters
 from annotation.admin.scope import scope_of
 from annotation.languages import language_name
@@ -118,8 +119,10 @@ class AnnotationAdmin(ScopedAdmin):
 
 def discard_page(request: HttpRequest, doomed: QuerySet[Annotation], back: str) -> HttpResponse:
     if is_confirmed(request):
-        number = delete_annotations(as_confirmed(request, doomed))
-        messages.success(request, f"Discarded {counted(number, 'annotation')}.")
+        doomed = as_confirmed(request, doomed)
+        number = doomed.count()
+        done = f"Discarded {counted(number, 'annotation')}."
+        carry_out(request, lambda: delete_annotations(doomed), number, done)
         return redirect(back)
     found = doomed.order_by().aggregate(number=Count("id"), newest=Max("id", default=0))
     what = counted(found["number"], "annotation")

@@ -8,7 +8,6 @@ from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
 
 from annotation.admin.filters import Filters
 from annotation.admin.scope import scope_of
@@ -55,7 +54,7 @@ class ScopedAdmin(admin.ModelAdmin):
     list_title = ""
     add_label = ""
     list_per_page = 50
-    sortable_by: Any = ()
+    sortable_by: ClassVar[Any] = ()
     empty_value_display = ""
     change_list_template = "admin/lists/list.html"
     change_form_template = "admin/forms/form.html"
@@ -148,31 +147,6 @@ class ScopedInline:
 
     has_view_permission = has_add_permission = _allowed
     has_change_permission = has_delete_permission = _allowed
-
-
-def is_confirmed(request: HttpRequest) -> bool:
-    return request.POST.get("post") == "yes"
-
-
-def ask(
-    request: HttpRequest, title: str, facts: list[str], button: str, back: str, **hidden: object
-) -> HttpResponse:
-    """A page that sends the same request again, confirmed, with the `hidden` values added."""
-    again = [
-        (name, value)
-        for name, values in request.POST.lists()
-        if name not in ("csrfmiddlewaretoken", "post", *hidden)
-        for value in values
-    ]
-    context = {"title": title, "facts": facts, "button": button, "back": back}
-    context["again"] = [*again, *hidden.items()]  # type: ignore[list-item]
-    return render(request, "admin/confirm.html", admin.site.each_context(request) | context)
-
-
-def as_confirmed(request: HttpRequest, doomed: QuerySet[Any]) -> QuerySet[Any]:
-    """Without the rows that have come since the question gave their number and the `newest` id."""
-    newest = request.POST.get("newest", "")
-    return doomed.filter(pk__lte=int(newest[:18])) if newest.isdecimal() else doomed
 
 
 def _politely(request: HttpRequest, view: Callable[..., HttpResponse], *args: Any) -> HttpResponse:

@@ -97,21 +97,12 @@ class LabelledFilters(PoolFilters):
             rows = rows.filter(labelled)
         return rows
 
-    def matching(self, rows: QuerySet[Any], prefix: str = "") -> QuerySet[Any]:
-        """Rare words cost one pass over the pairs; common ones fill a page early."""
-        text = self.cleaned_data["q"]
-        if not text:
-            return rows
-
-        def wanted(prefix: str) -> Q:
-            sentences = mentions(text, f"{prefix}sentence1", f"{prefix}sentence2")
-            return sentences | Q(**{f"{prefix}external_id": text})
-
-        pairs = in_pools(Pair.objects.filter(wanted("")), self.pools())
-        ids = list(pairs.values_list("pk", flat=True)[:FEW_PAIRS])
-        if len(ids) < FEW_PAIRS:
-            return rows.filter(**{f"{prefix}pk__in": ids})
-        return rows.filter(wanted(prefix))
+    def searched(self, prefix: str = "") -> Q:
+        """The pairs that the search box asks for."""
+        if not (text := self.cleaned_data["q"]):
+            return Q()
+        sentences = mentions(text, f"{prefix}sentence1", f"{prefix}sentence2")
+        return sentences | Q(**{f"{prefix}external_id": text})
 
 
 class PairFilters(LabelledFilters):
@@ -123,7 +114,7 @@ class PairFilters(LabelledFilters):
         rows = super().narrow(rows).filter(position__lte=Case(*ends, default=0))
         if status := self.cleaned_data["status"]:
             rows = rows.filter(status=Pair.Status[status.upper()])
-        return self.matching(rows)
+        return rows.filter(self.searched())
 
 
 class AnnotationFilters(LabelledFilters):
@@ -165,7 +156,13 @@ class AnnotationFilters(LabelledFilters):
             rows = rows.filter(made_ms__gte=local_ms(chosen["since"]))
         if chosen["until"]:
             rows = rows.filter(made_ms__lte=local_ms(chosen["until"], time.max))
-        return self.matching(rows, "pair__")
+        return self._with_searched_pair(rows) if chosen["q"] else rows
+
+    def _with_searched_pair(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Rare words cost one pass over the pairs; common ones fill a page early."""
+        pairs = in_pools(Pair.objects.filter(self.searched()), self.pools())
+        ids = list(pairs.values_list("pk", flat=True)[:FEW_PAIRS])
+        return rows.filter(Q(pair__in=ids) if len(ids) < FEW_PAIRS else self.searched("pair__"))
 
 
 class PeopleFilters(PoolFilters):

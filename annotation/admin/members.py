@@ -50,7 +50,7 @@ def members_tab(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 class MemberFormSet(forms.BaseInlineFormSet):
-    deletion_widget = forms.CheckboxInput({"aria-label": "Remove; the annotations stay"})
+    deletion_widget: Any = forms.CheckboxInput({"aria-label": "Remove; the annotations stay"})
 
 
 class MemberInline(ScopedInline, admin.TabularInline):

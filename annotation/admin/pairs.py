@@ -3,14 +3,15 @@
 import json
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from annotation.admin import display
-from annotation.admin.base import ScopedAdmin, as_confirmed, ask, is_confirmed
+from annotation.admin.base import ScopedAdmin
+from annotation.admin.confirming import as_confirmed, ask, carry_out, is_confirmed
 from annotation.admin.filters import PairFilters
 from annotation.admin.scope import scope_of
 from annotation.languages import language_name
@@ -28,7 +29,7 @@ class PairAdmin(ScopedAdmin):
     ordering = ["id"]
     list_display = ["sentences", "pair_id", "project", "language", "state", "votes", "result"]
     actions = ["delete"]
-    fieldsets: Any = [(None, {"fields": []})]
+    fieldsets = [(None, {"fields": []})]
     change_form_template = "admin/forms/pair.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Pair]:
@@ -111,8 +112,10 @@ def _label(pair: Pair, code: int | None) -> str:
 
 def _delete_page(request: HttpRequest, doomed: QuerySet[Pair], back: str) -> HttpResponse:
     if is_confirmed(request):
-        number = delete_pairs(as_confirmed(request, doomed))
-        messages.success(request, f"Deleted {counted(number, 'pair')}.")
+        doomed = as_confirmed(request, doomed)
+        number = doomed.count()
+        done = f"Deleted {counted(number, 'pair')}."
+        carry_out(request, lambda: delete_pairs(doomed), number, done)
         return redirect(back)
     found = doomed.order_by().aggregate(
         pairs=Count("id"), checks=Count("check_code"), newest=Max("id", default=0)

@@ -13,7 +13,7 @@ from accounts import links
 from accounts.models import User
 from annotation.admin import display
 from annotation.admin.annotations import discard_page
-from annotation.admin.base import ask, is_confirmed
+from annotation.admin.confirming import ask, is_confirmed
 from annotation.admin.scope import Scope, scope_of
 from annotation.languages import language_name
 from annotation.reports.wording import counted

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from annotation.admin import display
-from annotation.admin.base import ScopedAdmin, ask, is_confirmed
+from annotation.admin.base import ScopedAdmin
+from annotation.admin.confirming import ask, carry_out, is_confirmed
 from annotation.admin.filters import PoolFilters
 from annotation.admin.scope import scope_of
 from annotation.languages import language_name
@@ -92,8 +93,7 @@ class PoolAdmin(ScopedAdmin):
             what += f" from {doomed.project}"
         if not is_confirmed(request):
             return ask(request, f"Delete {what}?", loss([doomed]), f"Delete {what}", back)
-        delete_pool(doomed)
-        messages.success(request, f"Deleted {what}.")
+        carry_out(request, lambda: delete_pool(doomed), doomed.size, f"Deleted {what}.")
         return redirect(back)
 
 

@@ -33,7 +33,7 @@ class ProjectForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         source = self.instance.scale_source
         is_own = source not in BUILT_IN
-        self.initial |= {"scale": OWN if is_own else source, "own_scale": source if is_own else ""}
+        self.initial.update(scale=OWN if is_own else source, own_scale=source if is_own else "")
         self.fields[
             "per_pair"
         ].help_text = "Raising it reopens pairs; lowering it uncounts nothing."

@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from accounts.links import absolute_url
 from annotation.admin import display
-from annotation.admin.base import ScopedAdmin, ScopedInline, ask, is_confirmed
+from annotation.admin.base import ScopedAdmin, ScopedInline
+from annotation.admin.confirming import ask, carry_out, is_confirmed
 from annotation.admin.pages import project_page, tabs
 from annotation.admin.pools import loss
 from annotation.admin.project_forms import GuidelinesForm, ProjectForm
@@ -44,6 +45,7 @@ def settings_tab(request: HttpRequest, project: Project) -> HttpResponse:
 class GuidelinesInline(ScopedInline, admin.StackedInline):
     model = Guidelines
     form = GuidelinesForm
+    verbose_name, verbose_name_plural = "text", "guidelines"
     extra = 0
 
 
@@ -119,9 +121,10 @@ class ProjectAdmin(ScopedAdmin):
 
     def delete_page(self, request: HttpRequest, doomed: Project) -> HttpResponse:
         if is_confirmed(request):
-            delete_project(doomed)
-            messages.success(request, f"Deleted the project {doomed}.")
             leads_others = len(scope_of(request).projects) > 1
+            pairs = sum(pool.size for pool in doomed.pools.all())
+            done = f"Deleted the project {doomed}."
+            carry_out(request, lambda: delete_project(doomed), pairs, done)
             return redirect("admin:index" if leads_others else "home")
         facts = loss(list(doomed.pools.all()))
         facts.insert(1, "So will its guidelines and its list of members. Their accounts stay.")

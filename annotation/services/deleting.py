@@ -32,16 +32,14 @@ GROUP BY status
 """
 
 
-def delete_annotations(annotations: QuerySet[Annotation]) -> int:
-    """Their places reopen. Returns how many there were."""
-    return sum(
-        discard_annotations(Annotation.objects.filter(pk__in=ids)) for _, ids in _steps(annotations)
-    )
+def delete_annotations(annotations: QuerySet[Annotation]) -> None:
+    """Their places reopen."""
+    for _, ids in _steps(annotations):
+        discard_annotations(Annotation.objects.filter(pk__in=ids))
 
 
-def delete_pairs(pairs: QuerySet[Pair]) -> int:
-    """Their annotations, notes and holds go with them. Returns how many pairs there were."""
-    deleted = 0
+def delete_pairs(pairs: QuerySet[Pair]) -> None:
+    """Their annotations, notes and holds go with them."""
     for pool_id, ids in _steps(pairs):
         with open_pool(pool_id) as pool:
             forget_answers(pool, rows(_ANSWERS, pairs=ids))
@@ -53,8 +51,6 @@ def delete_pairs(pairs: QuerySet[Pair]) -> int:
                     pool=pool_id,
                 )
             delete_with_dependants(Pair, ids)
-        deleted += len(ids)
-    return deleted
 
 
 def delete_pool(pool: Pool) -> None:

@@ -28,7 +28,7 @@ def check_name(name: str, but: int | None = None) -> None:
         raise UserError(
             f"{name[:40]!r} cannot be a user name. Use up to 150 letters, digits and @ . + - _"
         ) from None
-    if User.objects.filter(username__iexact=name).exclude(pk=but).exists():
+    if User.objects.filter(username__iexact=name).exclude(pk=but or 0).exists():
         raise Conflict(f"The name {name} is taken, perhaps in other capitals.")
 
 

@@ -1,14 +1,19 @@
 """Changes to annotations, pairs and projects, and what the allocator makes of them."""
 
+import threading
+
 import pytest
 from django.contrib import admin
+from django.contrib.messages import get_messages
 from django.utils.html import strip_tags
 
 from accounts.identity import Annotator
 from accounts.models import User
+from annotation.admin import confirming
 from annotation.models import Annotation, Edit, Hold, Membership, Note, Pair, Pool, Project
 from annotation.services import deleting
 from annotation.services.annotating import next_pairs
+from annotation.services.pools import open_pool
 from annotation.services.standing import set_standing
 from tests.admin.helpers import assert_totals_are_right, save
 from tests.builders import add_member, add_pairs, rate
@@ -128,6 +133,23 @@ def test_deleting_a_project_keeps_accounts_and_other_projects(admin_client, proj
     assert (Pair.objects.count(), Annotation.objects.count()) == (3, 3)
     default = f"/admin/annotation/project/{project.pk}/delete/"
     assert admin_client.post(default, {"post": "yes"}).status_code == 403
+
+
+def test_a_large_deletion_goes_on_after_the_answer(transactional_db, admin_client, monkeypatch):
+    monkeypatch.setattr(confirming, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(confirming, "WAIT_SECONDS", 0)
+    large = Project.objects.create(name="large")
+    pairs = add_pairs(large, 3)
+    rate(pairs[0], add_member(large, "annotator1"), "4")
+    with open_pool(pairs[0].pool_id):  # the deletion has to wait for this
+        answer = admin_client.post(f"/admin/annotation/project/{large.pk}/delete/", {"post": "yes"})
+        assert Pair.objects.count() == 3
+    assert "in the background" in str(*get_messages(answer.wsgi_request))
+    for thread in threading.enumerate():
+        if thread.name == "deletion":
+            thread.join()
+    assert not Project.objects.filter(name="large").exists()
+    assert (Pair.objects.count(), Annotation.objects.count()) == (0, 0)
 
 
 def test_raising_the_number_per_pair_reopens_pairs(admin_client, project, pairs, people):

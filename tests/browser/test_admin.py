@@ -75,7 +75,7 @@ def test_a_scale_and_guidelines_are_set(lead_page):
     expect(page.get_by_label("Your own scale")).to_be_hidden()
     page.select_option("#id_scale", "own")
     page.get_by_label("Your own scale").fill('labels = ["same", "different"]')
-    page.get_by_text("Add another Guidelines").click()
+    page.get_by_text("Add another text").click()
     page.fill("[name=guidelines-0-text]", "Ignore politeness.")
     assert_accessible(page)
     page.get_by_role("button", name="Save").click()
