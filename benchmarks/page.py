@@ -27,7 +27,9 @@ _STOPWATCH = """() => {
     requestAnimationFrame(() => {
       const isNext = shown() !== before && !document.querySelector("[data-label]").disabled;
       const channel = new MessageChannel();
-      channel.port1.onmessage = () => presses.push([isNext, scriptMs, performance.now() - timeStamp]);
+      channel.port1.onmessage = () => {
+        presses.push([isNext, scriptMs, performance.now() - timeStamp]);
+      };
       channel.port2.postMessage(null);
     });
   }, {capture: true});

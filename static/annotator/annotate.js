@@ -31,6 +31,8 @@ function choose(label) {
   deck.answer(label);
   if (isNew) motivation.celebrate(supply.answered);
   render();
+  // After a long pair or a look at the guidelines, the next pair must not start out of sight.
+  if (byId("sentence1").getBoundingClientRect().top < 0) byId("stage").scrollIntoView();
 }
 
 function move(step) {

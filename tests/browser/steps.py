@@ -7,6 +7,8 @@ from annotation.models import Annotation
 from annotation.scales import load_scale
 from tests.builders import PASSWORD
 
+# Preloading copies stylesheets into the page, which the CSP forbids.
+AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
@@ -23,7 +25,7 @@ def assert_accessible(page):
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         page.evaluate("Promise.allSettled(document.getAnimations().map((each) => each.finished))")
-        found = Axe().run(page).response["violations"]
+        found = Axe().run(page, options=AXE_OPTIONS).response["violations"]
         serious = [
             (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in found

@@ -103,6 +103,13 @@ def test_going_back_replaces_the_choice_and_logs_it(desk):
     assert list(Edit.objects.values_list("old_code", "new_code")) == [(1, 3)]
 
 
+def test_the_next_pair_comes_into_view(desk):
+    desk.set_viewport_size({"width": 800, "height": 400})
+    desk.locator(".meters").scroll_into_view_if_needed()
+    press(desk, "4")
+    expect(desk.locator("#sentence1")).to_be_in_viewport()
+
+
 def test_digits_in_a_note_do_not_rate(desk):
     desk.keyboard.press("n")
     desk.keyboard.type("1 or 2? zany")
