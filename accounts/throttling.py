@@ -15,6 +15,7 @@ from typing import Any
 from django.contrib.sessions.backends.db import SessionStore
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from accounts import tallies
@@ -28,14 +29,14 @@ UNDER_ATTACK = 40  # with this many failures on an account, each address gets a 
 
 _COOKIE = "known_browser"
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def throttled(login_view: View) -> View:
     """Wrap a view that redirects when, and only when, the password was right."""
 
     @wraps(login_view)
-    def view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if request.method != "POST":
             return login_view(request, *args, **kwargs)
         typed = request.POST.get("username", "").strip()[:200]
@@ -52,7 +53,7 @@ def throttled(login_view: View) -> View:
     return view
 
 
-def welcome(response: HttpResponse, name: str) -> None:
+def welcome(response: HttpResponseBase, name: str) -> None:
     """Mark this browser as one that has logged in to the account."""
     set_lasting_cookie(response, _COOKIE, _signer(name).sign(secrets.token_hex(8)))
     SessionStore.clear_expired()  # logging in is what adds sessions, and nobody runs a cron job

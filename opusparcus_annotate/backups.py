@@ -113,12 +113,12 @@ def _checked_copy(source: Path, name: str, copy: Path) -> Path:
 def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     """The file as a second database of Django's."""
     # A draft is flushed as a whole or thrown away, so it needs no durability of its own.
-    options = {"init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF"}
+    pragmas = "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF; PRAGMA cache_size=-64000"
     alias = str(path)
     connections.settings[alias] = connection.settings_dict | {
         "ENGINE": SQLITE,
         "NAME": path,
-        "OPTIONS": options,
+        "OPTIONS": {"init_command": pragmas},
     }
     try:
         yield connections[alias]

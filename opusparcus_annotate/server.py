@@ -33,7 +33,9 @@ def listen(host: str, port: int, patience: float) -> socket.socket:
     try:
         listener = _bind(host, port, time.monotonic() + patience)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "No such host"
+        reason = (
+            "No such host" if isinstance(error, socket.gaierror) else os.strerror(error.errno or 0)
+        )
         raise UserError(
             f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port."
         ) from None
