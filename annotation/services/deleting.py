@@ -38,8 +38,9 @@ def delete_annotations(annotations: QuerySet[Annotation]) -> None:
         discard_annotations(Annotation.objects.filter(pk__in=ids))
 
 
-def delete_pairs(pairs: QuerySet[Pair]) -> None:
-    """Their annotations, notes and holds go with them."""
+def delete_pairs(pairs: QuerySet[Pair]) -> int:
+    """Their annotations, notes and holds go with them. Returns how many pairs there were."""
+    deleted = 0
     for pool_id, ids in _steps(pairs):
         with open_pool(pool_id) as pool:
             forget_answers(pool, rows(_ANSWERS, pairs=ids))
@@ -51,6 +52,8 @@ def delete_pairs(pairs: QuerySet[Pair]) -> None:
                     pool=pool_id,
                 )
             delete_with_dependants(Pair, ids)
+        deleted += len(ids)
+    return deleted
 
 
 def delete_pool(pool: Pool) -> None:
