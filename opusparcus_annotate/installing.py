@@ -15,19 +15,33 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.exceptions import MigrationSchemaMissing
 
 from accounts.models import Installation
 from annotation.errors import UserError
-from annotation.sql.whole_database import setup_turn, snapshot_sqlite
+from annotation.sql.whole_database import setup_turn, snapshot_sqlite, text_encoding
 
 Migrations = set[tuple[str, str]]
 
 
 def set_up() -> None:
     with setup_turn():
-        if prepare_migration():
+        if not prepare_migration():
+            return
+        if (encoding := text_encoding()) != "UTF8":
+            raise UserError(
+                f"The {describe_database()} has the encoding {encoding}, which cannot hold every"
+                " language. Create it with: createdb --encoding UTF8 --template template0 NAME"
+            )
+        try:
             call_command("migrate", verbosity=0, skip_checks=True, interactive=False)
-            Installation.objects.get_or_create(pk=1)
+        except MigrationSchemaMissing as error:
+            reason = str(error.__context__).partition("\n")[0]
+            raise UserError(
+                f"Cannot create tables ({describe_database()}): {reason}. The database must"
+                " belong to the user who connects to it."
+            ) from None
+        Installation.objects.get_or_create(pk=1)
 
 
 def prepare_migration() -> bool:

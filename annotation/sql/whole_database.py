@@ -40,6 +40,10 @@ def setup_turn() -> Iterator[None]:
         yield
 
 
+def text_encoding() -> str:
+    return rows("SHOW server_encoding")[0][0] if connection.vendor == "postgresql" else "UTF8"
+
+
 def snapshot_sqlite(target: Path) -> None:
     """Copy to an empty file as of one moment, without holding up writers or keeping freed pages."""
     with connection.cursor() as cursor:

@@ -131,16 +131,8 @@ def small_disk(folder, **user):
     if not (shutil.which("unshare") and shutil.which("nsenter")):
         pytest.skip("A private file system needs Linux's unshare and nsenter")
     script = 'mount -t tmpfs -o size=128m tmpfs "$0" && echo mounted && exec cat'
-    command = [
-        "unshare",
-        "--map-current-user",
-        "--keep-caps",
-        "--mount",
-        "sh",
-        "-c",
-        script,
-        folder,
-    ]
+    private = ["unshare", "--map-current-user", "--keep-caps", "--mount"]
+    command = [*private, "sh", "-c", script, folder]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **user) as keeper:
         if not keeper.stdout.readline():
             pytest.skip("This machine does not let users mount a private file system")
