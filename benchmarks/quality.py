@@ -20,6 +20,8 @@ from annotation.stats.consensus import consensus
 from annotation.stats.couples import agreement_with_partners
 from benchmarks.simulated_crowd import CARELESS_KINDS, WORLDS, Crowd, simulate
 
+Methods = dict[str, Callable[[], dict[int, int]]]
+
 DEADLINE = 40
 WEB_SCALE = 'ordered = true\nlabels = ["0", "1", "2", "3", "4"]'
 
@@ -41,10 +43,10 @@ def run_trial(crowd: Crowd, every: int = 1) -> Trial:
     """Look whenever the crowd has made `every` annotations a head; ten times rarer past 100."""
     careless = np.isin(crowd.kinds, CARELESS_KINDS)
     deadlines = np.flatnonzero((crowd.ordinals == DEADLINE) & careless[crowd.annotators])
-    caught = [flagged_after(crowd, row + 1)[crowd.annotators[row]] for row in deadlines]
+    caught = [flagged_after(crowd, row + 1)[crowd.annotators[row]] for row in deadlines.tolist()]
     people, total = len(careless), len(crowd.items)
     step = people * every
-    early = np.arange(step, total, step)
+    early = range(step, total, step)
     looks = [n for n in early if n % (10 * step) == 0 or crowd.ordinals[n - step : n].min() <= 100]
     accused = np.any([flagged_after(crowd, n) for n in [*looks, total]], axis=0)
 
@@ -104,7 +106,8 @@ def report_consensus(options: argparse.Namespace) -> None:
     print("| Corpus | Method | Accuracy | CPU seconds, best of five |\n|---|---|---|---|")
     for name in ("rte", "web"):
         scale, columns, truth = crowd_corpus(options.folder, name)
-        methods = {"this project": partial(our_labels, scale, columns), **_crowd_kit(columns)}
+        methods: Methods = {"this project": partial(our_labels, scale, columns)}
+        methods |= _crowd_kit(columns)
         for method, run in methods.items():
             seconds = []
             for _ in range(5):
@@ -114,7 +117,7 @@ def report_consensus(options: argparse.Namespace) -> None:
             print(f"| {name} | {method} | {accuracy(labels, truth):.4f} | {min(seconds):.3f} |")
 
 
-def _crowd_kit(columns: np.ndarray) -> dict[str, Callable[[], dict[int, int]]]:
+def _crowd_kit(columns: np.ndarray) -> Methods:
     try:
         import pandas as pd
         from crowdkit.aggregation import DawidSkene

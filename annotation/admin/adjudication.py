@@ -1,17 +1,18 @@
 """The adjudicator's queue: one pair a page, and one key a verdict."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import urlencode
 
 from annotation.admin.pages import project_page, render_page
 from annotation.errors import Conflict, UserError
 from annotation.languages import language_name
-from annotation.models import Pair, Project
+from annotation.models import Pair, Pool, Project
 from annotation.reports import disputes
 from annotation.services.adjudication import give_verdict
 
@@ -40,26 +41,14 @@ def adjudicate(request: HttpRequest, project: Project) -> HttpResponse:
     queue = place["queue"] or "discarded"
     pairs = Pair.objects.visible().filter(pool__project=project).select_related("pool")
     if request.method == "POST":
-        verdict = _cleaned(Verdict(request.POST))
-        decided = get_object_or_404(pairs, pk=verdict["pair"])
-        decided.verdict_code = verdict["seen"]
-        try:
-            give_verdict(decided, verdict["label"] or None)
-        except Conflict as error:
-            messages.error(request, str(error))
-            return redirect(request.path + _at(decided, queue))
-        return redirect(request.path + (_after if verdict["label"] else _at)(decided, queue))
+        return redirect(request.path + _decide(request, pairs, queue))
 
     scale = project.scale
     waiting = {pool: disputes.waiting(pool, scale.trash_code) for pool in project.pools.all()}
-    if place["pair"]:
-        pair = get_object_or_404(pairs, pk=place["pair"])
-        pool = pair.pool
-    else:
-        chosen = (pool for pool in waiting if pool.language == place["language"])
-        pool = next(chosen, None) or max(waiting, key=lambda pool: waiting[pool] > 0, default=None)
-        ahead = pool and disputes.queue(pool, queue).filter(position__gt=place["after"] or 0)
-        pair = ahead.first() if ahead is not None else None
+    pair = get_object_or_404(pairs, pk=place["pair"]) if place["pair"] else None
+    pool = pair.pool if pair else _pool(waiting, place["language"])
+    if pool and not pair:
+        pair = disputes.queue(pool, queue).filter(position__gt=place["after"] or 0).first()
 
     context: dict[str, Any] = {
         "scale": scale,
@@ -81,6 +70,24 @@ def adjudicate(request: HttpRequest, project: Project) -> HttpResponse:
             "skip": _after(pair, queue),
         }
     return render_page(request, project, "admin/quality/adjudicate.html", "Adjudicate", **context)
+
+
+def _decide(request: HttpRequest, pairs: QuerySet[Pair], queue: str) -> str:
+    """Store the verdict, and return the place to show next."""
+    verdict = _cleaned(Verdict(request.POST))
+    pair = get_object_or_404(pairs, pk=verdict["pair"])
+    pair.verdict_code = verdict["seen"]
+    try:
+        give_verdict(pair, verdict["label"] or None)
+    except Conflict as error:
+        messages.error(request, str(error))
+        return _at(pair, queue)
+    return _after(pair, queue) if verdict["label"] else _at(pair, queue)
+
+
+def _pool(waiting: dict[Pool, int], language: str) -> Pool | None:
+    """The one asked for, or else the first with work to do."""
+    return max(waiting, key=lambda p: (p.language == language, waiting[p] > 0), default=None)
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:

@@ -59,9 +59,11 @@ class MarkForm(forms.Form):
 
 @project_page("checks/", "checks", tab="Check pairs", order=40)
 def checks_page(request: HttpRequest, project: Project) -> HttpResponse:
-    pairs = Pair.objects.visible().filter(pool__in=project.pools.all()).select_related("pool")
+    pools = list(project.pools.all())
+    pairs = Pair.objects.visible().filter(pool__in=pools).select_related("pool")
+    indexed = pairs.filter(block__in={block for pool in pools for block in pool.blocks})
     find = FindForm(request.GET if "id" in request.GET else None)
-    found = list(pairs.filter(external_id=find.cleaned_data["id"])) if find.is_valid() else []
+    found = list(indexed.filter(external_id=find.cleaned_data["id"])) if find.is_valid() else []
     if len(found) == 1:
         return redirect("project:check_pair", project.name, found[0].pk)
     if find.is_valid() and not found:

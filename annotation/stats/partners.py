@@ -91,13 +91,16 @@ def _comparisons(items: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     order = np.argsort(items, kind="stable")
     starts = run_starts(items[order])
     sizes = np.diff(starts, append=len(items))
-    start, size = np.repeat(starts, sizes), np.repeat(sizes, sizes)
-    mine, theirs = [], []
-    # A pair's annotations stand in a ring, and each looks a few places either way.
-    for step in range(1, MAX_REACH + 1):
-        for signed, reaches in ((step, size >= 2 * step), (-step, size > 2 * step)):
-            at = np.flatnonzero(reaches)
-            mine.append(at)
-            theirs.append(start[at] + (at - start[at] + signed) % size[at])
+    # A pair's annotations stand in a ring, and each is compared with the next few.
+    size, end = np.repeat(sizes, sizes), np.repeat(starts + sizes, sizes)
+    place = np.arange(len(items))
+    mine, theirs = [place[:0]], [place[:0]]
+    for step in range(1, min(MAX_REACH, sizes.max(initial=0) // 2) + 1):
+        # Half-way round, going on from both ends would make each comparison twice.
+        at = np.flatnonzero((size > 2 * step) | ((size == 2 * step) & (place + step < end)))
+        ahead = at + step
+        ahead -= size[at] * (ahead >= end[at])
+        mine += [at, ahead]
+        theirs += [ahead, at]
     first, second = np.concatenate(mine), np.concatenate(theirs)
     return order[first], order[second], 1 / np.minimum(size[first] - 1, 2 * MAX_REACH)

@@ -27,7 +27,7 @@ STYLE_PRIOR_WEIGHT = 10.0  # in annotators
 MIN_COMPARED = 10
 FLAG_BOUNDARY = ((MIN_COMPARED, 25), (-6.0, -1.5))
 # Where careful people share less than this, in nats a comparison, luck lasts that much longer.
-FULL_INFORMATION = 0.3
+FULL_INFORMATION = 0.25
 CAREFUL_LOG_ODDS = 1.0
 LEAN_STEPS = 0.25
 NOISY_SCORE = 0.6

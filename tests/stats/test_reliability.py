@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from annotation.scales import load_scale
 from annotation.stats.assessment import Answers, assess
+from annotation.stats.partners import Partners
 from benchmarks.quality import run_trial
 from benchmarks.simulated_crowd import WORLDS, simulate
 
@@ -98,6 +99,14 @@ def test_someone_who_guesses_more_often_than_not_is_noisy_and_not_flagged():
     found = assessed(item, who, np.where(guessed, item % 4, label))
     assert not found.flagged.any()
     assert np.flatnonzero(found.reliability.noisy).tolist() == [0]
+
+
+@pytest.mark.parametrize("size", range(2, 10))
+def test_each_annotation_weighs_one_and_every_edge_has_its_reverse(size):
+    item, who = np.divmod(np.arange(3 * size), size)
+    partners = Partners(item, who, 0 * item, 0 * item, size, 5)
+    assert partners.per_person(partners.edge_size) == pytest.approx([3] * size)
+    assert (partners.edge_me[partners.edge_back] == partners.edge_other).all()
 
 
 def test_a_few_pairs_decide_nothing():
