@@ -37,6 +37,7 @@ class Roles:
 class Columns:
     names: tuple[str, ...]  # unique; `column3` where the file gives none
     roles: dict[str, str]  # the name of each role's column
+    sample: shapes.Grid  # the first rows below the header
     header: tuple[str, ...] = ()  # as written
     header_line: int = 0
 
@@ -145,7 +146,9 @@ def _usual_names(role: str, roles: Roles) -> tuple[str, ...]:
 
 def _names_the_roles(cells: list[str], roles: Roles, chosen: dict[str, str]) -> bool:
     plains = {plain(cell) for cell in cells}
-    named = [column for column in chosen.values() if column and not column.isdecimal()]
+    named = [
+        column for column in chosen.values() if column and not _column_number(column, MAX_COLUMNS)
+    ]
     if named:
         return all(column in cells or plain(column) in plains - {""} for column in named)
     if "annotator" in roles.required:
@@ -173,7 +176,7 @@ def _under_header(
     grid = [row for _, row in below if len(row) == len(header)]
     names = _unique_names(header)
     found = named_columns(header, grid, roles, options)
-    return Columns(names, {role: names[p] for role, p in found.items()}, tuple(header), line)
+    return Columns(names, {role: names[p] for role, p in found.items()}, grid, tuple(header), line)
 
 
 def _without_header(grid: shapes.Grid, roles: Roles, chosen: dict[str, str]) -> Columns:
@@ -200,7 +203,7 @@ def _without_header(grid: shapes.Grid, roles: Roles, chosen: dict[str, str]) -> 
         scored = shapes.is_release(grid) or any("." in row[found["label"]] for row in grid)
         written[found["label"]] = "score" if scored else "label"
     names = _unique_names(written)
-    return Columns(names, {role: names[position] for role, position in found.items()})
+    return Columns(names, {role: names[position] for role, position in found.items()}, grid)
 
 
 def _problem(found: dict[str, int], roles: Roles) -> str:

@@ -49,7 +49,7 @@ def split_rows(
     while numbered := (again.popleft() if again else next(lines, None)):
         number, line = numbered
         if '"' not in line or quoting() == "no":
-            cells = line.split(delimiter)
+            cells = line.rstrip("\r\n").split(delimiter)
         else:
             taken = [numbered]
             feed = continued(taken, quoting() == "backslash")

@@ -14,7 +14,7 @@ from annotation.formats.rows import BadRow, NotText, Record
 from annotation.formats.source import Source, count_line_ends
 
 # A subtitle may start with "[Music]" or "{\an8}", so a bracket alone does not mean JSON.
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([{\["]|\]\s*$))')
+_JSON_START = re.compile(r'\s*(//.*\s+)?(\{\s*["}]|\[\s*([{\["]|\]\s*$))')
 _NOT_LINE_BY_LINE = re.compile(r"\s*(\[|[^\r\n]*[{\[,][ \t]*[\r\n](?!\{))")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels."

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from annotation.errors import UserError
 from annotation.formats.column_names import SENTENCES
 from annotation.formats.columns import Roles
 from annotation.formats.limits import MAX_ID_CHARS, MAX_SENTENCE_CHARS
 from annotation.formats.options import ReadOptions
-from annotation.formats.rows import BadRow, BadRows, NotText
+from annotation.formats.rows import BadRow, BadRows, NotText, PairRow
 from annotation.formats.source import Source, open_source
 from annotation.formats.table import open_table
 from annotation.formats.text import quoted
@@ -19,16 +18,6 @@ __all__ = ["BadRow", "PairFile", "PairRow", "open_annotations", "open_pairs", "r
 
 ANNOTATION_ROLES = Roles(("id", "annotator", "label"), (*SENTENCES, "language", "time", "counted"))
 _NO_COLUMN = "\0"  # No file can have a column of this name.
-
-
-class PairRow(NamedTuple):
-    line: int
-    id: str
-    sentence1: str
-    sentence2: str
-    label: str
-    language: str
-    extras: dict[str, str]  # all other columns, the label's included
 
 
 class PairFile:
@@ -41,6 +30,7 @@ class PairFile:
         self._needs_sentences = "sentence1" in roles.required
         self.format = self._table.format
         self.columns = self._table.columns
+        self.roles = self.columns.describe()
 
     @property
     def share_read(self) -> float:
@@ -67,6 +57,7 @@ class PairFile:
                 and 0 < len(first) <= MAX_SENTENCE_CHARS
                 and 0 < len(second) <= MAX_SENTENCE_CHARS
                 and len(pair_id) <= MAX_ID_CHARS
+                and pair_id.isprintable()
             ) and (problem := self._problem(pair_id, first, second)):
                 yield BadRow(line, problem)
                 continue
@@ -84,6 +75,8 @@ class PairFile:
                 return f"{what} is {quoted(text)}, which the file does not store as text."
             if len(text) > limit:
                 return f"{what} has {len(text):,} characters; the limit is {limit:,}."
+        if not pair_id.isprintable():
+            return f"the id {quoted(pair_id)} holds a tab, a line break or an invisible character."
         if not (first and second) and (self._needs_sentences or first or second):
             return f"sentence {2 if first else 1} is empty."
         return ""

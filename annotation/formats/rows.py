@@ -15,6 +15,16 @@ class NotText(str):
     __slots__ = ()
 
 
+class PairRow(NamedTuple):
+    line: int
+    id: str
+    sentence1: str
+    sentence2: str
+    label: str
+    language: str
+    extras: dict[str, str]  # all other columns, the label's included
+
+
 class BadRow(NamedTuple):
     line: int
     problem: str  # any lines after the first are advice, which a report gives only once

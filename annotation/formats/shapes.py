@@ -11,6 +11,7 @@ Grid = Sequence[Sequence[str]]  # rows of equal width
 RELEASE_ID = re.compile(r"([a-z]{2,3})-[DTN]\d+")
 TRAINING_EXTRAS = ("pmi", "back_translations", "pivots", "edit_distance")
 
+_DERIVED_ID = re.compile(r"p[0-9a-f]{16}")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _CODE = re.compile(r"(?=.*\d)[!-~]*[A-Za-z0-9]")
 _WORD = re.compile(r"[^\W\d][\w-]*")
@@ -48,12 +49,13 @@ def is_release(rows: Grid) -> bool:
     """Whether the rows are an id, two sentences, and a score or a training set's four figures."""
     if not rows or len(rows[0]) not in (4, 7):
         return False
-    if all(RELEASE_ID.fullmatch(row[0]) for row in rows):
+    if all(RELEASE_ID.fullmatch(row[0]) or _DERIVED_ID.fullmatch(row[0]) for row in rows):
         return True
     first, *middle, _ = column_kinds(rows)
     return (
         len(rows[0]) == 4
-        and all(re.fullmatch(r"-?\d+\.\d", row[3]) for row in rows)
+        and all(re.fullmatch(r"-?\d+\.\d|", row[3]) for row in rows)
+        and any(row[3] for row in rows)
         and (first == "code" or (first != "text" and not {"number", "code"} & set(middle)))
         and not any(row[0].startswith('"') for row in rows)
     )
@@ -62,10 +64,9 @@ def is_release(rows: Grid) -> bool:
 def first_row_is_header(rows: Grid) -> bool | None:
     """None where it may be either."""
     first, rest = rows[0], rows[1:]
-    if sum(map(is_usual_name, first)) >= (1 if len(first) > 2 else 2):
-        return True
-    if not rest:
-        return False
+    usual_names = sum(map(is_usual_name, first))
+    if usual_names > 1 or not rest:
+        return usual_names > 1
     kinds = column_kinds(rest)
     figures = [
         kind(cell) in ("number", "code")
@@ -79,7 +80,7 @@ def first_row_is_header(rows: Grid) -> bool | None:
         len(first[position].split()) <= 3 and not ends_sentence(first[position])
         for position in texts
     )
-    if figures and short:
+    if short and (figures or usual_names):
         return True
     single_words = all(kind(first[position]) != "text" for position in texts)
     others_end = all(ends_sentence(row[position]) for row in rest for position in texts)

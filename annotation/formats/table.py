@@ -8,6 +8,7 @@ from itertools import islice
 
 from annotation.errors import UserError
 from annotation.formats import shapes
+from annotation.formats.column_names import SENTENCES
 from annotation.formats.columns import (
     Columns,
     Roles,
@@ -27,6 +28,7 @@ SAMPLE_ROWS = 200
 SAMPLE_CHARS = 2_000_000
 
 _UNREAD_FORMATS = {
+    b"```": "inside a Markdown code fence. Remove its first and last lines",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as plain xlsx or CSV",
     b"PAR1": "a Parquet file. Convert it to JSON Lines or CSV",
     b"%PDF-": "a PDF file, not a table",
@@ -69,7 +71,7 @@ def _json(source: Source, start: str, roles: Roles, options: ReadOptions) -> Tab
         found = named_columns(names, grid, roles, options)
     except UserError as error:
         raise _about(source, error) from None
-    columns = Columns(names, {role: names[position] for role, position in found.items()})
+    columns = Columns(names, {role: names[position] for role, position in found.items()}, grid)
     return Table("JSON", columns, partial(json_records, source, start))
 
 
@@ -101,6 +103,7 @@ def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:
 def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
     readings: list[tuple[float, Table]] = []
     refusals: list[tuple[float, UserError]] = []
+    has_tabs = False
     for delimiter in _delimiters(options):
         rows = partial(split_rows, source, delimiter, _quoting(source, delimiter, options))
         sample = _sample(rows())
@@ -111,17 +114,16 @@ def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
         try:
             columns = find_columns(sample, roles, options)
         except UserError as error:
-            refusals.append((regularity, error))
+            refusals.append((0 if has_tabs else regularity, error))
         else:
             name = "TSV" if delimiter == "\t" else f"CSV with {quoted(delimiter)} between fields"
             table = Table(name, columns, partial(_records, rows, columns, strict=True))
-            if columns.header or options.delimiter:
+            if options.delimiter or (columns.header and "\t" not in "".join(columns.header)):
                 return table
-            if delimiter != "\t" and _is_prose(sample):
-                continue
-            readings.append((regularity, table))
-        if delimiter == "\t" and regularity >= 0.5:
-            break  # Sentences hold commas and semicolons, but seldom tabs.
+            if delimiter == "\t" or not (has_tabs or _is_prose(sample)):
+                readings.append((regularity, table))
+        # Sentences hold commas and semicolons, but seldom tabs: only a header outweighs those.
+        has_tabs |= delimiter == "\t" and regularity >= 0.5
     readings.sort(key=lambda reading: -reading[0])
     if readings[1:] and readings[1][0] >= 0.9 * readings[0][0]:
         raise UserError(
@@ -158,8 +160,8 @@ def _quoting(source: Source, delimiter: str, options: ReadOptions) -> Callable[[
         if delimiter != "\t":
             return "yes"
         sample = _sample(split_rows(source, "\t", lambda: "no"))
-        width = usual_width(sample)
-        if width == 1 or shapes.is_release([cells for _, cells in sample if len(cells) == width]):
+        rows = [cells for _, cells in sample if len(cells) > 1]
+        if not rows or shapes.is_release([cells for cells in rows if len(cells) == len(rows[0])]):
             return "no"
         return tsv_quoting(source)
 
@@ -207,6 +209,10 @@ def _records(
     credits = ["credit1", "credit2"] if credited else []
     for row in rows():
         if row[0] <= columns.header_line:
+            if not isinstance(row, BadRow) and row[1] != header and _is_pair(row[1], columns):
+                yield BadRow(
+                    row[0], f"a pair stands above the header on line {columns.header_line}."
+                )
             continue
         if isinstance(row, BadRow):
             yield row
@@ -215,13 +221,20 @@ def _records(
         if credits and len(cells) == width + 2:
             yield line, dict(zip(names + credits, cells, strict=True))
         elif len(cells) != width and (len(cells) < width or any(cells[width:])):
-            yield BadRow(line, f"it has {len(cells)} fields where the other rows have {width}.")
+            yield BadRow(line, f"the table has {width} columns, but this row has {len(cells)}.")
         elif cells != header:  # Joining files repeats the header.
             record = dict(zip(names, cells))  # noqa: B905 (a keyword doubles the cost)
             for name in unused:
                 if name == index or not record[name]:
                     del record[name]
             yield line, record
+
+
+def _is_pair(cells: list[str], columns: Columns) -> bool:
+    """Whether a row is data rather than a title or a note."""
+    record = dict(zip(columns.names, cells, strict=False))
+    sentences = [record.get(columns.roles.get(role, ""), "") for role in SENTENCES]
+    return all(shapes.ends_sentence(text) or len(text.split()) > 3 for text in sentences)
 
 
 def _about(source: Source, error: UserError) -> UserError:

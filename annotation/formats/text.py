@@ -4,8 +4,6 @@ import re
 from hashlib import blake2b
 from unicodedata import normalize
 
-from rapidfuzz.distance import Levenshtein
-
 from annotation.scales import TRASH, Scale
 
 RELEASE_EDIT_RATIO = 0.4
@@ -34,12 +32,6 @@ def id_from_fingerprint(text_hash: int) -> str:
 def derived_id(sentence1: str, sentence2: str) -> str:
     """The id of a pair whose file gives none."""
     return id_from_fingerprint(fingerprint(sentence1, sentence2))
-
-
-def edit_ratio(sentence1: str, sentence2: str) -> float:
-    """Character edit distance over the length of the shorter sentence."""
-    first, second = normalize("NFC", sentence1), normalize("NFC", sentence2)
-    return Levenshtein.distance(first, second) / min(len(first), len(second))
 
 
 def match_label(scale: Scale, text: str) -> int:
@@ -75,7 +67,3 @@ def unguard_formula(text: str) -> str:
 def quoted(text: str, limit: int = 60) -> str:
     """A user's text for a message: short, on one line, and with no control characters."""
     return repr(text if len(text) <= limit else f"{text[:limit]}...")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

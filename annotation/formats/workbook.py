@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date, time, timedelta
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -50,7 +51,8 @@ def read_sheets(source: Source, wanted: str) -> Iterator[CalamineSheet]:
 
 
 def sheet_rows(sheet: CalamineSheet) -> Iterator[Cells]:
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         cells = [value.strip() if type(value) is str else _written(value) for value in values]
         if any(cells):
             yield number, cells

@@ -22,9 +22,9 @@ CONTENT_TYPES = {
 }
 ROWS_PER_CHUNK = 1000
 XLSX_ROWS = 1_048_575
-XLSX_CELL_CHARS = 32_767
 
 _LINE_BREAKS = {"\x85": b"\\u0085", "\u2028": b"\\u2028", "\u2029": b"\\u2029"}
+_INSIDE_XLSX_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4})|(?<=_x)(?=[0-9A-Fa-f]{4})")
 _BREAKS_A_RELEASE_ROW = re.compile(r"\r\n|[\t\r\n]")
 
 
@@ -134,14 +134,15 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
     if value is None or value == "":
         return
     if not isinstance(value, str):
-        sheet.write(row, column, value)
-    elif len(value) > XLSX_CELL_CHARS:
-        raise UserError(
-            f"Row {row} has a text longer than the {XLSX_CELL_CHARS:,} characters that a cell "
-            "holds. Export as jsonl or csv."
-        )
-    elif value.startswith("<r>") and value.endswith("</r>"):
-        # XlsxWriter would take this for its own markup and write it into the XML unescaped.
-        sheet.write_rich_string(row, column, value[0], value[1], value[2:])
+        failed = sheet.write(row, column, value)
+    elif "_x" in value and len(runs := _INSIDE_XLSX_ESCAPE.split(value)) > 1:
+        # XlsxWriter misses look-alikes of the format's escapes (_x000D_) where two overlap.
+        # Cut into runs, none of them looks like an escape.
+        failed = sheet.write_rich_string(row, column, *runs)
     else:
-        sheet.write_string(row, column, value)
+        failed = sheet.write_string(row, column, value)
+    if failed:
+        raise UserError(
+            f"Row {row} has a text longer than the 32,767 characters that a cell holds. "
+            "Export as jsonl or csv."
+        )

@@ -5,19 +5,21 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING
 
 import orjson
 
 from accounts.keys import key_for
 from accounts.models import User
 from annotation import clock
-from annotation.errors import NotFound, UserError
 from annotation.formats.writers import Row, encode_table
-from annotation.languages import language_code, language_name
 from annotation.models import Annotation, Pair, Pool, Project
+from annotation.reports.selection import select
 from annotation.scales import Scale
 from annotation.stats.outcome import TRASHED
+
+if TYPE_CHECKING:
+    from annotation.reports.consensus import ProjectConsensus
 
 PAIR_FORMATS = ("jsonl", "opusparcus", "csv", "tsv", "xlsx")
 ANNOTATION_FORMATS = ("jsonl", "csv", "tsv", "xlsx")
@@ -59,40 +61,32 @@ def release_row(row: Row) -> Row:
     return pair_id, first, second, (label or "") if score is None else f"{score:.1f}"
 
 
-def check_pair_format(format: str, status: str) -> None:
-    if format == "opusparcus" and status != "accepted":
-        raise UserError(
-            "The release format holds accepted pairs only, since it has no column for a status. "
-            "Choose another format."
-        )
+def file_ending(format: str) -> str:
+    return "txt" if format == "opusparcus" else format
 
 
 def selected_pools(project: Project, language: str) -> list[Pool]:
-    pools = list(project.pools.filter(visible_through__gt=0))
-    if not language:
-        return pools
-    code = language_code(language)
-    if found := [pool for pool in pools if pool.language == code]:
-        return found
-    others = f" It has {', '.join(pool.language for pool in pools)}." if pools else ""
-    raise NotFound(f"The project {project.name} has no {language_name(code)} pairs.{others}")
+    code = select(project, language).language
+    pools = project.pools.filter(visible_through__gt=0)
+    return list(pools.filter(language=code) if code else pools)
 
 
 def pair_export(
     project: Project,
     language: str = "",
     status: str = "accepted",
-    consensus: Any = None,
+    consensus: "ProjectConsensus | None" = None,
+    extra_columns: bool = True,
 ) -> Export:
     """`consensus` is what `fitted_consensus` gave: a model, or None for the rule."""
     pools = selected_pools(project, language)
-    extras = _extra_columns(project, pools)
+    extras = _extra_columns(project, pools) if extra_columns else []
     fields = [*PAIR_FIELDS, *(["confidence"] if consensus else []), "reason", "adjudicated"]
     fields += [f"source_{name}" for name in extras]
     return Export(fields, _pair_rows(project.scale, pools, status, consensus, extras))
 
 
-def fitted_consensus(project: Project, method: str) -> Any:
+def fitted_consensus(project: Project, method: str) -> "ProjectConsensus | None":
     if method != "model":
         return None
     from annotation.reports.consensus import project_consensus  # Loads NumPy.
@@ -101,7 +95,11 @@ def fitted_consensus(project: Project, method: str) -> Any:
 
 
 def _pair_rows(
-    scale: Scale, pools: list[Pool], wanted: str, consensus: Any, extras: list[str]
+    scale: Scale,
+    pools: list[Pool],
+    wanted: str,
+    consensus: "ProjectConsensus | None",
+    extras: list[str],
 ) -> Generator[Row, None, None]:
     languages = {pool.pk: pool.language for pool in pools}
     visible_through = {pool.pk: pool.visible_through for pool in pools}
@@ -115,7 +113,6 @@ def _pair_rows(
         *("id", "pool_id", "position", "external_id", "sentence1", "sentence2", "status", "score"),
         *("label_code", "discard_reason", "verdict_code", "extra"),
     )
-    labels = {None: None, **dict(enumerate(scale.values))}
     blanks = [""] * len(extras)
     for row in stored.iterator(ROWS_AT_ONCE):
         key, pool, position, pair_id, first, second, stage, score, code, reason, verdict, extra = (
@@ -135,10 +132,11 @@ def _pair_rows(
             if wanted not in (status, "all"):
                 continue
         yield (
-            *(pair_id, languages[pool], first, second, status, score, labels[code]),
+            *(pair_id, languages[pool], first, second, status, score),
+            None if code is None else scale.values[code],
             *model_fields,
             *(reason, verdict is not None),
-            *(map(orjson.loads(extra).get, extras, blanks) if extra else blanks),
+            *(map(orjson.loads(extra).get, extras, blanks) if extra and extras else blanks),
         )
 
 
@@ -183,9 +181,13 @@ def _annotation_rows(
         yield pair_id, languages[pool], first, second, name_of(user), labels[code], time, counted
 
 
+def pseudonym_key() -> bytes:
+    return key_for("pseudonyms")
+
+
 def pseudonym(project: Project, user: User) -> str:
     """The same in every export of a project, and of no use for linking two projects."""
-    digest = hmac.digest(key_for("pseudonyms"), f"{project.pk}:{user.pk}".encode(), "sha256")
+    digest = hmac.digest(pseudonym_key(), f"{project.pk}:{user.pk}".encode(), "sha256")
     return f"{'simulated' if user.kind == User.Kind.SIMULATED else 'annotator'}-{digest[:6].hex()}"
 
 

@@ -2,7 +2,7 @@
 
 import fcntl
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, groupby
 from pathlib import Path
@@ -61,7 +61,7 @@ def bulk_writing() -> Iterator[None]:
             run(f"{change} {name} = {value}")
 
 
-def insert_columns(table: str, columns: dict[str, Sequence[Any]]) -> None:
+def insert_columns(table: str, columns: Mapping[str, Sequence[Any]]) -> None:
     """Insert rows that are given as one list of integers or of texts for each column."""
     names = ", ".join(columns)
     with connection.cursor() as cursor:

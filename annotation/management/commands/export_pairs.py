@@ -24,7 +24,6 @@ class Command(ExportCommand):
 
     def handle(self, **options: Any) -> None:
         project = self.project(options)
-        exports.check_pair_format(self.format(options), options["status"])
         consensus = exports.fitted_consensus(project, options["consensus"])
         export = exports.pair_export(project, options["language"], options["status"], consensus)
         self.write(export, options)

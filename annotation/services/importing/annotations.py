@@ -82,25 +82,25 @@ class _Plan:
         self.annotators: dict[str, None] = {}
 
     def add(self, chunk: list[list[Rating]]) -> None:
-        by_language = defaultdict(list)
+        ids = defaultdict(list)
         for ratings in chunk:
-            by_language[ratings[0].language].append(ratings)
-        for language, groups in by_language.items():
-            texts, labels = self._stored(language, [ratings[0].pair_id for ratings in groups])
-            new_pairs: list[NewPair] = []
-            new_ratings: NewRatings = {}
-            for ratings in groups:
-                pair_id = ratings[0].pair_id
-                text = texts.get(pair_id) or next((r[6:8] for r in ratings if r.sentence1), None)
-                if kept := list(self._new_among(ratings, text, labels[pair_id])):
-                    new_ratings[pair_id] = [rating[2:6] for rating in kept]
-                    self.summary.languages[language] += len(kept)
-                    if text and pair_id not in texts:
-                        new_pairs.append((language, pair_id, *text, fingerprint(*text), ""))
-                        self.pair_counts[language] += 1
-            self.pairs.append(new_pairs)
-            if new_ratings:
-                self.ratings.append((language, new_ratings))
+            ids[ratings[0].language].append(ratings[0].pair_id)
+        stored = {language: self._stored(language, wanted) for language, wanted in ids.items()}
+        new_pairs: list[NewPair] = []
+        new_ratings: dict[str, NewRatings] = defaultdict(dict)
+        for ratings in chunk:
+            language, pair_id = ratings[0][:2]
+            texts, labels = stored[language]
+            text = texts.get(pair_id) or next((r[6:8] for r in ratings if r.sentence1), None)
+            if kept := list(self._new_among(ratings, text, labels[pair_id])):
+                new_ratings[language][pair_id] = [rating[2:6] for rating in kept]
+                self.summary.languages[language] += len(kept)
+                if text and pair_id not in texts:
+                    new_pairs.append((language, pair_id, *text, fingerprint(*text), ""))
+                    self.pair_counts[language] += 1
+        self.pairs.append(new_pairs)
+        for of_one_language in new_ratings.items():
+            self.ratings.append(of_one_language)
 
     def carry_out(self, progress: Progress) -> None:
         if self.pair_counts:
@@ -118,7 +118,7 @@ class _Plan:
 
     def _stored(
         self, language: str, ids: list[str]
-    ) -> tuple[dict[str, tuple[str, ...]], dict[str, dict[str, int]]]:
+    ) -> tuple[dict[str, tuple[str, str]], dict[str, dict[str, int]]]:
         """For each of these ids, the pair's sentences, and its labels by annotator."""
         labels: dict[str, dict[str, int]] = defaultdict(dict)
         if language not in self.finders:
@@ -130,7 +130,7 @@ class _Plan:
         return {pair.id: (pair.sentence1, pair.sentence2) for pair in found}, labels
 
     def _new_among(
-        self, ratings: list[Rating], text: tuple[str, ...] | None, labels: dict[str, int]
+        self, ratings: list[Rating], text: tuple[str, str] | None, labels: dict[str, int]
     ) -> Iterator[Rating]:
         for rating in ratings:
             earlier = labels.get(rating.annotator)
@@ -159,7 +159,7 @@ class _Plan:
                 )
             self.summary.files[rating.file_number].bad.add(rating.line, problem)
 
-    def _same(self, one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    def _same(self, one: tuple[str, str], other: tuple[str, str]) -> bool:
         return 0 <= fingerprint(*one) ^ fingerprint(*other) <= self.project.scale.swappable
 
 

@@ -58,6 +58,6 @@ def find_pairs(pool: Pool, texts: Sequence[tuple[str, str]]) -> list[int | None]
     """The key of the pool's pair with each text, by the rule that finds duplicates."""
     hashes = [fingerprint(*text) for text in texts]
     pool.refresh_from_db(fields=["visible_through"])
-    found = dict(sorted(pairs_with_texts(pool, hashes), key=lambda row: -row[1]))
+    found: dict[int, int] = dict(sorted(pairs_with_texts(pool, hashes), key=lambda row: -row[1]))
     swap = int(pool.project.scale.swappable)
     return [found.get(text_hash) or found.get(text_hash ^ swap) for text_hash in hashes]

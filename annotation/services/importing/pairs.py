@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from annotation.formats.reader import PairRow
-from annotation.formats.rows import BadRow
+from annotation.formats.rows import BadRow, PairRow
 from annotation.languages import language_code
 from annotation.models import Project
 from annotation.services.importing.duplicates import sort_out
@@ -55,6 +54,8 @@ def import_pairs(
 class RowsFromCode:
     name: str
     rows: Iterable[PairRow | BadRow]
+    format: str = "rows"
+    roles: dict[str, str] = field(default_factory=dict)
     share_read: float = 0
 
     def __iter__(self) -> Iterator[PairRow | BadRow]:

@@ -16,8 +16,9 @@ from django.conf import settings
 from annotation.errors import UserError
 from annotation.formats.limits import MAX_COLUMNS, MAX_ID_CHARS
 from annotation.formats.rows import BadRow
+from annotation.formats.similarity import edit_ratio
 from annotation.formats.spool import KeyFile, Keys, Spool, States
-from annotation.formats.text import RELEASE_EDIT_RATIO, edit_ratio, fingerprint, id_from_fingerprint
+from annotation.formats.text import RELEASE_EDIT_RATIO, fingerprint, id_from_fingerprint
 from annotation.services.importing.row_language import language_in_id, row_language
 from annotation.services.importing.storing import (
     CHARS_PER_TRANSACTION,
@@ -97,10 +98,10 @@ class Staged:
         pairs: list[NewPair] = []
         lines: list[int] = []
         size = 0
-        for number, row in enumerate(file):  # type: ignore[arg-type,var-annotated]
+        for number, row in enumerate(file):
             if not number & 0xFFF:
                 progress(f"Reading {file.name}", file.share_read)
-            if type(row) is BadRow:
+            if isinstance(row, BadRow):
                 about.bad.add(*row)
                 continue
             line, pair_id, first, second, _, language, extras = row

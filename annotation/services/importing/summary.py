@@ -1,15 +1,15 @@
 """What an import did, for the terminal, the admin and JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from annotation.errors import UserError
-from annotation.formats.reader import PairFile, PairRow
-from annotation.formats.rows import BadRow, BadRows
-from annotation.formats.text import RELEASE_EDIT_RATIO, counted, quoted
+from annotation.formats.rows import BadRow, BadRows, PairRow
+from annotation.formats.text import RELEASE_EDIT_RATIO, quoted
 from annotation.languages import language_name
+from annotation.reports.wording import counted
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of it that is done
 
@@ -22,11 +22,13 @@ class Rows(Protocol):
     """A `PairFile`, or rows from code."""
 
     name: str
+    format: str
+    roles: dict[str, str]  # the name of each role's column
 
     @property
     def share_read(self) -> float: ...
 
-    def __iter__(self) -> Iterable[PairRow | BadRow]: ...
+    def __iter__(self) -> Iterator[PairRow | BadRow]: ...
 
 
 @dataclass
@@ -39,9 +41,7 @@ class FileSummary:
 
     @classmethod
     def of(cls, file: Rows) -> "FileSummary":
-        if isinstance(file, PairFile):
-            return cls(file.name, file.format, file.columns.describe(), BadRows(file.name))
-        return cls(file.name, "rows", {}, BadRows(file.name))
+        return cls(file.name, file.format, file.roles, BadRows(file.name))
 
     def describe(self) -> list[str]:
         taken = (f"{role} = {quoted(name, 30)}" for role, name in self.columns.items())

@@ -4,11 +4,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation.models import ImportBatch, Pair, Pool
+from annotation.reports.wording import counted
+from annotation.services.deleting import delete_pairs
 from annotation.services.importing.storing import importing_into
 from annotation.services.importing.summary import Progress, no_progress
 from annotation.services.pools import open_pool
 from annotation.sql.locks import writing
-from annotation.sql.statements import rows, run
+from annotation.sql.statements import rows
 
 PAIRS_PER_TRANSACTION = 2000
 
@@ -16,7 +18,7 @@ PAIRS_PER_TRANSACTION = 2000
 _REMOVABLE = (Pair.Status.UNSEEN, Pair.Status.CHECK_ONLY)
 _UNTOUCHED = """
 SELECT p.id FROM annotation_pair p
-WHERE p.pool_id = :pool AND p.status = :status AND p.position BETWEEN :first AND :last
+WHERE p.pool_id = :pool AND p.status IN :statuses AND p.position BETWEEN :first AND :last
   AND (SELECT COUNT(*) FROM annotation_annotation a WHERE a.pair_id = p.id) = 0
 """
 
@@ -29,10 +31,7 @@ def take_back(batch: ImportBatch, progress: Progress = no_progress, wait: bool =
             start, end = batch.positions[pool.language]
             for first in range(start, end + 1, PAIRS_PER_TRANSACTION):
                 last = min(first + PAIRS_PER_TRANSACTION - 1, end)
-                with open_pool(pool.pk):
-                    removed += sum(
-                        _remove(batch, pool, status, first, last) for status in _REMOVABLE
-                    )
+                removed += _remove(batch, pool, first, last)
                 done += last - first + 1
                 progress("Removing pairs", done / batch.added)
         with writing():
@@ -41,13 +40,19 @@ def take_back(batch: ImportBatch, progress: Progress = no_progress, wait: bool =
     return removed
 
 
-def _remove(batch: ImportBatch, pool: Pool, status: Pair.Status, first: int, last: int) -> int:
-    found = rows(_UNTOUCHED, pool=pool.pk, status=int(status), first=first, last=last)
-    if keys := [key for (key,) in found]:
-        run("DELETE FROM annotation_hold WHERE pair_id IN :pairs", pairs=keys)
-        run("DELETE FROM annotation_note WHERE pair_id IN :pairs", pairs=keys)
-        run("DELETE FROM annotation_pair WHERE id IN :pairs", pairs=keys)
-        counter = status.name.lower()
-        Pool.objects.filter(pk=pool.pk).update(**{counter: F(counter) - len(keys)})
-        ImportBatch.objects.filter(pk=batch.pk).update(removed=F("removed") + len(keys))
-    return len(keys)
+def describe_taking_back(batch: ImportBatch, removed: int) -> str:
+    kept = sum(
+        pool.pairs.filter(
+            status__in=Pair.Status.values, position__range=batch.positions[pool.language]
+        ).count()
+        for pool in batch.project.pools.filter(language__in=batch.positions)
+    )
+    return f"Removed {counted(removed, 'pair')}, and kept {counted(kept, 'annotated pair')}."
+
+
+def _remove(batch: ImportBatch, pool: Pool, first: int, last: int) -> int:
+    with open_pool(pool.pk):
+        found = rows(_UNTOUCHED, pool=pool.pk, statuses=_REMOVABLE, first=first, last=last)
+        delete_pairs(Pair.objects.filter(pk__in=[key for (key,) in found]))
+        ImportBatch.objects.filter(pk=batch.pk).update(removed=F("removed") + len(found))
+    return len(found)
