@@ -14,6 +14,7 @@ from annotation.artifacts.words import Words
 
 # Of a row's length. Letter groups tie inflected forms together; more would drown out the words.
 _SUBWORD_SHARE = 0.45
+_CUE_SCALE = 0.3  # beside words; at full size the solver takes twice as long to the same accuracy
 
 Terms = Callable[[Words], Iterable[str]]
 
@@ -62,7 +63,7 @@ def features(view: str, corpora: Sequence[Corpus], subwords: bool) -> list[spars
         blocks = [
             _tf_idf(count_terms(words(SENTENCE2), _ngrams)[0], learnt),
             *(_tf_idf(counts, learnt) for counts in (first - shared, second - shared, shared)),
-            _curves(corpora, ("length", "overlap")),
+            _curves(corpora, ("length", "overlap")) * _CUE_SCALE,
         ]
     else:
         blocks = [_tf_idf(count_terms(words(view), _ngrams)[0], learnt)]

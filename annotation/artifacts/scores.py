@@ -7,8 +7,7 @@ from scipy.stats import rankdata
 
 CHANCE = 0.5
 _Z_95 = 1.96
-# A report looks at three views in every language, and cross-predictions vary more than their
-# standard error says. At 1.96 standard errors, clean corpora would often be accused.
+# Six languages make eighteen verdicts, and fewer standard errors would often get one wrong.
 _Z_ARTIFACT = 3.0
 _NEGLIGIBLE = 0.02
 
@@ -48,6 +47,15 @@ def macro_auc(y: np.ndarray, probabilities: np.ndarray, groups: np.ndarray | Non
     if groups is not None:
         influence = np.bincount(groups, influence)
     return Auc(float(np.mean(areas)), float(np.sqrt((influence**2).sum()) / len(present)))
+
+
+def cross_predicted_auc(y: np.ndarray, probabilities: np.ndarray, groups: np.ndarray) -> Auc:
+    """Each row helps to predict the others, so a chance likeness of two rows is counted twice.
+
+    On shuffled labels that doubles the variance. Far from chance the wider interval is cautious.
+    """
+    auc = macro_auc(y, probabilities, groups)
+    return Auc(auc.value, auc.error * 2**0.5)
 
 
 def is_right(y: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

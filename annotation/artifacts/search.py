@@ -9,6 +9,7 @@ from annotation.artifacts.scores import CHANCE
 MAX_STRENGTH = 32.0
 MAX_TRIALS = 10
 TOLERANCE = 0.003  # well inside the noise of the held-out rows
+_NOT_WORTH_IT = 0.01  # where 0.5 is out of reach, so small a gain is not worth stronger weights
 
 
 def search_strength(auc_at: Callable[[float], float]) -> float:
@@ -20,7 +21,8 @@ def search_strength(auc_at: Callable[[float], float]) -> float:
             break
         excess[strength] = auc_at(strength) - CHANCE
     closest = min(map(abs, excess.values()))
-    return min(tried for tried, off in excess.items() if abs(off) <= max(closest, TOLERANCE))
+    allowed = TOLERANCE if closest <= TOLERANCE else closest + _NOT_WORTH_IT
+    return min(tried for tried, off in excess.items() if abs(off) <= allowed)
 
 
 def _next_strength(excess: dict[float, float]) -> float:

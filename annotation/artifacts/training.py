@@ -10,10 +10,17 @@ from annotation.artifacts.corpus import Corpus
 from annotation.artifacts.folds import deal_folds
 from annotation.artifacts.learner import Inputs, Learner, Models, Progress, quiet
 from annotation.artifacts.recipe import Recipe
-from annotation.artifacts.scores import Auc, accuracy, macro_auc
+from annotation.artifacts.scores import Auc, accuracy, cross_predicted_auc, macro_auc
 from annotation.artifacts.search import search_strength
 from annotation.artifacts.views import BOTH
-from annotation.artifacts.weights import UNIFORM, UNWEIGHTED, Residual, Weighting, weigh
+from annotation.artifacts.weights import (
+    UNIFORM,
+    UNWEIGHTED,
+    Residual,
+    Weighting,
+    as_confident_as,
+    weigh,
+)
 
 _PARTS = 8  # with fewer, the trial models are weaker than the real ones and the search overshoots
 
@@ -48,7 +55,7 @@ class Training:
 
     @cached_property
     def estimator_auc(self) -> Auc:
-        return macro_auc(self.corpus.y, self.probabilities, self._groups)
+        return cross_predicted_auc(self.corpus.y, self.probabilities, self._groups)
 
     def weights(self, weighting: Weighting) -> np.ndarray:
         return weigh(weighting, self.probabilities, self.corpus.y, self.recipe.keep_prior)
@@ -116,7 +123,10 @@ class Training:
                 if turn in couple:
                     probabilities[rows] = predicted
             kept, held_out = np.flatnonzero(part != turn), np.flatnonzero(part == turn)
-            splits.append(_Split(kept, held_out, probabilities[kept]))
+            # Trained on fewer rows, these estimators are less sure than the real ones. Uncorrected,
+            # a strength that suits them would be too much for the real weights.
+            estimate = as_confident_as(probabilities[kept], self.probabilities[kept])
+            splits.append(_Split(kept, held_out, estimate))
         return splits
 
     def _predict_unseen(self, unseen: list[np.ndarray]) -> list[np.ndarray]:

@@ -63,6 +63,18 @@ def effective_share(weights: np.ndarray) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum() / len(weights))
 
 
+def as_confident_as(probabilities: np.ndarray, model: np.ndarray) -> np.ndarray:
+    """The probabilities, with their log-odds stretched to vary as much as those of `model`."""
+
+    def log_odds(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        logs = np.log(values.clip(_TINY))
+        logs -= logs.mean(axis=1, keepdims=True)
+        return logs.mean(axis=0), logs - logs.mean(axis=0)
+
+    usual, own = log_odds(probabilities)
+    return softmax(usual + own * log_odds(model)[1].std() / max(own.std(), _TINY), axis=1)
+
+
 def _sharpened(probabilities: np.ndarray, power: float) -> np.ndarray:
     return softmax(power * np.log(probabilities.clip(_TINY)), axis=1)
 

@@ -1,5 +1,7 @@
 """The artifact report, for reading."""
 
+from collections.abc import Iterator
+
 from annotation.artifacts.examples import ANY_LANGUAGE
 from annotation.artifacts.findings import ArtifactReport, Giveaway, LanguageFindings
 from annotation.artifacts.views import PARTIAL_VIEWS, SENTENCE1, SENTENCE2, SURFACE
@@ -7,7 +9,6 @@ from annotation.languages import language_name
 from annotation.presenting.document import (
     BarChart,
     Block,
-    Cell,
     Column,
     Document,
     Paragraph,
@@ -17,6 +18,7 @@ from annotation.presenting.document import (
 )
 from annotation.reports.wording import counted
 
+_WORDS_CHARTED = 9
 _SENTENCES = {SENTENCE2: "sentence 2", SENTENCE1: "sentence 1"}
 _CUES = {
     "length1": Column("Words in 1", ".1f"),
@@ -61,7 +63,7 @@ def _language(report: ArtifactReport, code: str, found: LanguageFindings) -> lis
     if found.rare_labels:
         rare = ", ".join(f"{label} ({n})" for label, n in found.rare_labels.items())
         blocks.append(Paragraph(f"Left out, as too rare to learn: {rare}.", "note"))
-    blocks.append(_views_chart(report, found, within))
+    blocks += [_views(report, found, within), *_charts(found, within)]
     if found.hard is not None:
         blocks.append(
             Paragraph(
@@ -76,15 +78,9 @@ def _language(report: ArtifactReport, code: str, found: LanguageFindings) -> lis
     return blocks
 
 
-def _views_chart(report: ArtifactReport, found: LanguageFindings, within: str) -> BarChart:
-    title, scores = f"Guessing the label from part of a pair{within}", found.views.values()
-    note = (
-        f"AUC is the mean over the labels of one against the rest; 0.5 is chance. "
-        f"{report.folds}-fold cross-prediction with the {report.model} model; rows that share "
-        "the viewed text share a fold."
-    )
-    numbers = Table(
-        title,
+def _views(report: ArtifactReport, found: LanguageFindings, within: str) -> Table:
+    return Table(
+        f"Guessing the label from part of a pair{within}",
         [
             Column("View"),
             Column("Accuracy", ".1%"),
@@ -98,32 +94,58 @@ def _views_chart(report: ArtifactReport, found: LanguageFindings, within: str) -
                 PARTIAL_VIEWS[view],
                 score.accuracy,
                 score.majority,
-                Cell(score.auc, marked=bool(score.artifact)),
+                score.auc,
                 *(score.interval or (None, None)),
             ]
             for view, score in found.views.items()
         ],
-        note,
+        "AUC is the mean over the labels of one against the rest; 0.5 is chance. "
+        f"{report.folds}-fold cross-prediction with the {report.model} model; rows that share "
+        "the viewed text share a fold.",
     )
-    aucs = Series("AUC", [s.auc for s in scores], intervals=[s.interval for s in scores])
-    return BarChart(
-        title=title,
+
+
+def _charts(found: LanguageFindings, within: str) -> Iterator[BarChart]:
+    scores = found.views.values()
+    yield BarChart(
+        title=f"AUC of each view{within}",
         x_label="View",
         y_label="AUC, with its 95% interval",
         categories=[PARTIAL_VIEWS[view] for view in found.views],
-        series=[aucs],
+        series=[Series("AUC", [s.auc for s in scores], intervals=[s.interval for s in scores])],
         format=".3f",
         horizontal=True,
         y_range=(0, 1),
         references=[(0.5, "chance")],
-        note=note,
-        numbers=numbers,
+        in_print=False,
     )
+    each = max(1, _WORDS_CHARTED // len(found.labels))
+    words = [
+        word
+        for label in found.labels
+        for word in [word for word in found.giveaways if word.label == label][:each]
+    ]
+    if words:
+        yield BarChart(
+            title=f"The most telling words{within}",
+            x_label="Word and label",
+            y_label="Share of rows with that label",
+            categories=[f"{word.word}: {word.label}" for word in words],
+            series=[
+                Series("Rows with the word", [word.with_label / word.rows for word in words]),
+                Series("All rows", [found.labels[word.label] / found.rows for word in words]),
+            ],
+            format=".0%",
+            horizontal=True,
+            y_range=(0, 1),
+            in_print=False,
+        )
 
 
 def _giveaways(title: str, words: list[Giveaway], found: LanguageFindings) -> Block:
     usual = [found.labels[word.label] / found.rows for word in words]
     shares = [word.with_label / word.rows for word in words]
+    note = "Share: how many of the word's rows have the label. Usual: how many of all rows do."
     return Table(
         title,
         [
@@ -139,8 +161,7 @@ def _giveaways(title: str, words: list[Giveaway], found: LanguageFindings) -> Bl
             [word.label, word.word, word.rows, word.with_label, share, prior, word.examples[0]]
             for word, share, prior in zip(words, shares, usual, strict=True)
         ],
-        note="Share: how many of the word's rows have the label. Usual: how many of all rows do."
-        * bool(words),
+        note=note if words else "",
         empty="None: no word goes with a label more often than chance allows.",
     )
 

@@ -55,7 +55,7 @@ def _language(report: BalanceReport, result: Balanced) -> list[Block]:
     if result.method != "uniform" and abs(hyp.after - CHANCE) > _AT_CHANCE:
         state = "part of the artifact is left" if hyp.after > CHANCE else "the artifact is inverted"
         advice = (
-            "No strength came closer, as happens when a cue never occurs with another label."
+            "No strength came closer. That happens with few rows, or if a cue decides the label."
             if result.method == "searched"
             else "Leave out --epsilon, --sharpen and --strength to search for the right strength."
         )

@@ -17,7 +17,7 @@ from annotation.reports.artifacts_document import describe_source
 def cross_evaluation_document(report: CrossEvaluation) -> Document:
     view = PARTIAL_VIEWS[report.recipe.view].lower()
     seeds = f" Mean of {report.hyp_seeds} seeds." if report.hyp_seeds > 1 else ""
-    hyp = _scores(
+    hyp, hyp_chart = _scores(
         report,
         title="Hyp AUC",
         format=".3f",
@@ -26,7 +26,7 @@ def cross_evaluation_document(report: CrossEvaluation) -> Document:
         f"{seeds} Marked: closer to 0.5 than the unweighted model.",
         references=[(0.5, "chance")],
     )
-    norm = _scores(
+    norm, norm_chart = _scores(
         report,
         title="Norm accuracy",
         format=".1%",
@@ -56,7 +56,9 @@ def cross_evaluation_document(report: CrossEvaluation) -> Document:
     )
     subtitle = "Trained on " + describe_source(report.source, report.rows, report.unlabelled)
     return Document(
-        "Cross-dataset evaluation", [Section("", [hyp, norm, weights, tests])], subtitle
+        "Cross-dataset evaluation",
+        [Section("", [hyp, norm, hyp_chart, norm_chart, weights, tests])],
+        subtitle,
     )
 
 
@@ -67,7 +69,7 @@ def _scores(
     scores: list[tuple[dict[str, float], list[str]]],
     note: str,
     references: list[tuple[float, str]],
-) -> BarChart:
+) -> tuple[Table, BarChart]:
     """Every weighting as a table; the chart draws the first and the searched one."""
     tests, names = list(report.tests), [row.name for row in report.results]
 
@@ -75,8 +77,9 @@ def _scores(
         [name, *(Cell(values[test], marked=test in gains) for test in tests)]
         for name, (values, gains) in zip(names, scores, strict=True)
     ]
-    return BarChart(
-        title=title,
+    table = Table(title, [Column("Weights"), *(Column(test, format) for test in tests)], rows, note)
+    return table, BarChart(
+        title=f"{title} before and after",
         x_label="Test set",
         y_label=title,
         categories=tests,
@@ -84,6 +87,5 @@ def _scores(
         format=format,
         y_range=(0, 1),
         references=references,
-        note=note,
-        numbers=Table(title, [Column("Weights"), *(Column(t, format) for t in tests)], rows, note),
+        in_print=False,
     )
