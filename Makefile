@@ -17,7 +17,8 @@ lint: .venv/.installed-test .venv/.installed-lint
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
 
 trials: .venv/.installed-test
-	OPUSPARCUS_TRIALS=full $(BIN)/python -m pytest tests/trials tests/packaging
+	OPUSPARCUS_TRIALS=full $(BIN)/python -m pytest \
+		tests/trials tests/packaging tests/hosting tests/upgrade tests/api/test_fuzz.py
 
 benchmark: .venv/.installed-test
 	$(BIN)/python -m benchmarks
