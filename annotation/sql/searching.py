@@ -63,20 +63,17 @@ class _Contains(Func):
 
     def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
         column, _ = compiler.compile(self.source_expressions[0])
-        # To a database in the encoding SQL_ASCII, one letter may be several characters.
-        outline = re.sub("(!.)|_+", lambda found: found[1] or "%", self.outline)
-        pattern = "".join(f"(?:{'|'.join(map(re.escape, forms))})" for forms in self.letters)
+        pattern = "".join(f"[{re.escape(forms)}]" for forms in self.letters)
         tests, values = [], []
         foreign = [forms for forms in self.letters if not forms[0].isascii()]
         if caseless := [forms for forms in foreign if len(forms) == 1]:
             tests.append(f'{column} COLLATE "C" LIKE %s')
             values.append(f"%{caseless[0]}%")
         elif foreign:
-            is_utf8 = "(SELECT getdatabaseencoding() = 'UTF8')"
-            tests.append(f"(octet_length({column}) > length({column}) OR NOT {is_utf8})")
-        if outline.strip("% "):
+            tests.append(f"octet_length({column}) > length({column})")
+        if self.outline.strip("%_ "):
             tests.append(f"lower({column} COLLATE \"C\") LIKE %s ESCAPE '!'")
-            values.append(outline)
+            values.append(self.outline)
         tests.append(f'{column} COLLATE "C" ~ %s')
         # Inside COALESCE the tests run in this order, quickest first, whatever the planner thinks.
         return f"COALESCE({' AND '.join(tests)}, false)", [*values, pattern]
