@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                 ),
                 ("language", models.CharField(max_length=35)),
                 ("visible_through", models.IntegerField(default=0)),
+                ("unsettled_from", models.IntegerField(blank=True, null=True)),
                 ("unseen", models.IntegerField(default=0)),
                 ("started", models.IntegerField(default=0)),
                 ("accepted", models.IntegerField(default=0)),

@@ -14,6 +14,8 @@ class Pool(models.Model):
     language = models.CharField(max_length=35)
     # Pairs at later positions belong to an import that has not finished.
     visible_through = models.IntegerField(default=0)
+    # Set while a change of the project's rules is being applied: the first position still to do.
+    unsettled_from = models.IntegerField(null=True, blank=True)
 
     # The number of visible pairs in each status, so that no page has to count them.
     unseen = models.IntegerField(default=0)
