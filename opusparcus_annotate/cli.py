@@ -46,6 +46,7 @@ def _run(arguments: list[str]) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    from annotation.services.projects import apply_changed_rules
     from annotation.sql.whole_database import is_outage, setup_turn
     from opusparcus_annotate import installing
 
@@ -63,6 +64,7 @@ def _run(arguments: list[str]) -> None:
                 execute_from_command_line()
         else:
             installing.set_up()
+            apply_changed_rules()  # in case a crash cut that short
             execute_from_command_line()
     except UserError as error:
         sys.exit(str(error))

@@ -20,7 +20,7 @@ from annotation.languages import language_name
 from annotation.models import Guidelines, Project
 from annotation.models.projects import DEFAULT_PROJECT
 from annotation.services.deleting import delete_project
-from annotation.services.projects import save_project
+from annotation.services.projects import apply_changed_rules, store_project
 
 _FOLDED = {
     "Quality control": [
@@ -109,7 +109,12 @@ class ProjectAdmin(ScopedAdmin):
         }
 
     def save_model(self, request: HttpRequest, obj: Project, form: Any, change: bool) -> None:
-        save_project(obj)
+        store_project(obj)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().changeform_view(request, *args, **kwargs)
+        apply_changed_rules()  # outside the form's transaction, which would keep annotators waiting
+        return response
 
     def response_add(self, request: HttpRequest, obj: Project, *args: Any, **kwargs: Any) -> Any:
         messages.success(request, f"Created {obj}. Import pairs and add members next.")

@@ -62,7 +62,9 @@ def recount(pool: OpenPool, pair: PairState) -> Derived:
             rating.counted = True
 
     takes_ratings = pair.check_code is None
-    tie_break = pair.derived.tie_break
+    # With tie-breakers switched off, a pair stops waiting for one.
+    has_extra = sum(rating.counted for rating in ratings) > pool.per_pair
+    tie_break = bool(pair.derived.tie_break and (pool.tie_breaker or has_extra))
     codes = _fill_places(ratings, pool.per_pair + tie_break if takes_ratings else 0)
     if (
         pool.tie_breaker

@@ -4,11 +4,14 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from annotation.errors import Conflict, UserError
-from annotation.models import Annotation, Pair, Project
+from annotation.models import Annotation, Pair, Pool, Project
 from annotation.scales import load_scale
-from annotation.services.pools import open_pools
+from annotation.services.pools import open_pool, open_pools
 from annotation.services.settling import settle_ids
 from annotation.sql.locks import writing
+
+STEP = 1000
+_ANNOTATED = [status for status in Pair.Status if status != Pair.Status.UNSEEN]
 
 
 def check_scale_change(project: Project, scale_source: str) -> None:
@@ -27,7 +30,12 @@ def check_scale_change(project: Project, scale_source: str) -> None:
 
 
 def save_project(project: Project) -> None:
-    """Store a new or changed project, and reopen or finish pairs to match its rules."""
+    store_project(project)
+    apply_changed_rules()
+
+
+def store_project(project: Project) -> None:
+    """Check and store a new or changed project. `apply_changed_rules` must follow."""
     try:
         project.full_clean()
     except ValidationError as error:
@@ -42,20 +50,23 @@ def save_project(project: Project) -> None:
         with open_pools(before):
             check_scale_change(project, project.scale_source)
             project.save()
-        if (before.per_pair, before.tie_breaker) != (project.per_pair, project.tie_breaker):
-            _resettle(project, before)
+            if (before.per_pair, before.tie_breaker) != (project.per_pair, project.tie_breaker):
+                project.pools.update(unsettled_from=0)
 
 
-def _resettle(project: Project, before: Project) -> None:
-    with open_pools(project) as pools:
-        for pool in pools:
-            pairs = Pair.objects.filter(pool_id=pool.id)
-            if before.tie_breaker and not project.tie_breaker:
-                # Nobody would be asked for the extra annotation that these still wait for.
-                pairs.filter(tie_break=True, status__lte=Pair.Status.STARTED).update(
-                    tie_break=False
+def apply_changed_rules() -> None:
+    """Reopen or finish pairs to match their project's rules.
+
+    It goes in short steps so that people can annotate meanwhile, and picks up after a crash.
+    """
+    unsettled = Pool.objects.filter(unsettled_from__isnull=False)
+    while pool_id := unsettled.values_list("id", flat=True).first():
+        with open_pool(pool_id) as pool:
+            this = unsettled.filter(pk=pool_id)
+            for start in this.values_list("unsettled_from", flat=True):
+                end = (start or 0) + STEP
+                annotated = Pair.objects.filter(
+                    pool=pool_id, status__in=_ANNOTATED, position__gte=start, position__lt=end
                 )
-            if before.per_pair == project.per_pair:
-                pairs = pairs.filter(status__in=[Pair.Status.STARTED, Pair.Status.DISCARDED])
-            annotated = pairs.exclude(status=Pair.Status.UNSEEN)
-            settle_ids(pool, annotated.values_list("id", flat=True))
+                settle_ids(pool, annotated.values_list("id", flat=True))
+                this.update(unsettled_from=end if end <= pool.visible_through else None)
