@@ -9,12 +9,7 @@ from annotation.artifacts.examples import Source
 from annotation.artifacts.learner import Models, Progress, quiet
 from annotation.artifacts.recipe import Recipe
 from annotation.artifacts.training import Training
-from annotation.artifacts.weights import (
-    UNIFORM,
-    InverseProbability,
-    Weighting,
-    effective_share,
-)
+from annotation.artifacts.weights import InverseProbability, Weighting, effective_share
 from annotation.errors import UserError
 
 
@@ -69,7 +64,7 @@ def balance(
         chosen = weighting or training.search()
         weights[positions] = own = training.weights(chosen)
         languages[language] = Balanced(
-            method=_method(chosen, searched=weighting is None),
+            method=_method(weighting, training.estimator_auc.shows_artifact),
             weighting=chosen,
             rows=len(corpus),
             estimator_auc=training.estimator_auc.value,
@@ -95,9 +90,9 @@ def balance(
     )
 
 
-def _method(weighting: Weighting, searched: bool) -> str:
-    if isinstance(weighting, InverseProbability):
-        return "paper" if weighting.sharpen == 1 else "sharpened"
-    if not searched:
+def _method(given: Weighting | None, artifact: bool) -> str:
+    if isinstance(given, InverseProbability):
+        return "paper" if given.sharpen == 1 else "sharpened"
+    if given:
         return "given"
-    return "uniform" if weighting == UNIFORM else "searched"
+    return "searched" if artifact else "uniform"

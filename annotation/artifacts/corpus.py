@@ -52,6 +52,11 @@ class Corpus:
             return _numbered(self.words(view))
         return _numbered(zip(self._words1, self._words2, strict=True))
 
+    @cached_property
+    def sentence_numbers(self) -> np.ndarray:
+        """Two numbers for each row, the same for the same words in either place."""
+        return _numbered(self._words1 + self._words2).reshape(2, -1).T
+
     def shortfall(self, view: str | None = None) -> str:
         """Why there are too few rows to learn from, or nothing if there are enough."""
         if len(self) < MIN_ROWS:

@@ -59,7 +59,7 @@ class Encoder:
             seed,
         )
         self.progress(f"  Fine-tuning {self.name} on {self.device}: {len(batches):,} steps")
-        optimizer = torch.optim.AdamW(model.parameters(), lr=self.tuning.learning_rate)
+        optimizer = torch.optim.AdamW(model.parameters(), lr=self.tuning.learning_rate, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(
             optimizer, math.floor(_WARM_UP * len(batches)), len(batches)
         )

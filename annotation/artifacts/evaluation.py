@@ -76,7 +76,7 @@ def cross_evaluate(
     weightings: dict[str, Weighting | None] = {"Unweighted": None}
     weightings |= {str(paper): paper for paper in map(InverseProbability, epsilons)}
     weightings[f"Searched, {searched}"] = searched
-    weights = {name: how and training.weights(how) for name, how in weightings.items()}
+    weights = {name: training.weights(how) if how else None for name, how in weightings.items()}
 
     def predictions(role: str, learner: Learner, view: str, runs: int) -> list[list[list]]:
         """Probabilities by weighting, then by seed, then by test set."""

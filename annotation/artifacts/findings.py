@@ -1,6 +1,6 @@
 """What an artifact report holds. Without NumPy, so that a web worker can show a stored one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotation.artifacts.examples import Example
@@ -56,16 +56,14 @@ class ArtifactReport:
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "ArtifactReport":
         languages = {
-            code: LanguageFindings(
-                **found
-                | {
-                    "views": _views(found["views"]),
-                    "giveaways": [Giveaway(**giveaway) for giveaway in found["giveaways"]],
-                }
+            code: replace(
+                LanguageFindings(**found),
+                views=_views(found["views"]),
+                giveaways=[Giveaway(**giveaway) for giveaway in found["giveaways"]],
             )
             for code, found in value["languages"].items()
         }
-        return cls(**value | {"views": _views(value["views"]), "languages": languages})
+        return replace(cls(**value), views=_views(value["views"]), languages=languages)
 
 
 def _views(value: dict[str, Any]) -> dict[str, ViewScore]:

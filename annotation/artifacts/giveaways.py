@@ -16,7 +16,7 @@ PER_LABEL = 10
 _EXAMPLES = 2
 _MIN_SENTENCES = 5
 _LONGEST_RUN = 6  # characters, in a script without spaces
-_FALSE_ALARM = 0.01  # the chance of listing any word when none has a bearing on the label
+_FALSE_ALARM = 0.001  # the chance of listing any word when none has a bearing on the label
 _SMOOTHING = 100  # made-up ordinary rows added to each word's, so that rare words do not lead
 _SAME_ROWS = 0.8
 
@@ -37,7 +37,8 @@ def find_giveaways(corpus: Corpus, view: str) -> list[Giveaway]:
     texts, found = corpus.texts(view), []
     for code, label in enumerate(corpus.labels):
         ranked = sorted(
-            np.flatnonzero(telling[:, code]), key=lambda at: (-shares[at, code], -len(words[at]))
+            np.flatnonzero(telling[:, code]).tolist(),
+            key=lambda at: (-shares[at, code], -len(words[at])),
         )
         for word, rows in islice(_without_fragments(ranked, words, holds), PER_LABEL):
             own = rows[corpus.y[rows] == code]

@@ -44,9 +44,8 @@ def macro_auc(y: np.ndarray, probabilities: np.ndarray, groups: np.ndarray | Non
         areas.append(others_below.mean())
         influence[own] += (others_below - areas[-1]) / own.sum()
         influence[~own] += (own_above - areas[-1]) / (~own).sum()
-    if groups is not None:
-        influence = np.bincount(groups, influence)
-    return Auc(float(np.mean(areas)), float(np.sqrt((influence**2).sum()) / len(present)))
+    sums = influence if groups is None else np.bincount(groups, influence)
+    return Auc(float(np.mean(areas)), float(np.linalg.norm(sums) / len(present)))
 
 
 def cross_predicted_auc(y: np.ndarray, probabilities: np.ndarray, groups: np.ndarray) -> Auc:

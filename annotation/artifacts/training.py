@@ -73,32 +73,41 @@ class Training:
     def hyp_auc(self, weighting: Weighting | None) -> float:
         """Of a fresh Hyp on the held-out rows, trained on the others with this weighting."""
         if weighting not in self._hyp_aucs:
-            scores = self._trial(self.models.hyp, self._hyp_inputs, weighting)
+            scores = self._trial(self.models.hyp, self._hyp_inputs, weighting, self._splits)
             auc = self._hyp_aucs[weighting] = macro_auc(*scores).value
             self.progress(f"Held-out Hyp AUC {auc:.3f}, {weighting or UNWEIGHTED}")
         return self._hyp_aucs[weighting]
 
     def norm_accuracy(self, weighting: Weighting | None) -> float:
-        right = accuracy(*self._trial(self.models.norm, self._norm_inputs, weighting))
+        splits = [self._without_shared_sentences(split) for split in self._splits]
+        right = accuracy(*self._trial(self.models.norm, self._norm_inputs, weighting, splits))
         self.progress(f"Held-out Norm accuracy {right:.1%}, {weighting or UNWEIGHTED}")
         return right
 
     def _trial(
-        self, learner: Learner, inputs: Inputs, weighting: Weighting | None
+        self, learner: Learner, inputs: Inputs, weighting: Weighting | None, splits: list[_Split]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The labels of the held-out rows, and what models trained without them predict."""
         y, labels, recipe = self.corpus.y, len(self.corpus.labels), self.recipe
 
         def predict(split: _Split) -> np.ndarray:
             kept = split.kept
-            weights = weighting and weigh(
-                weighting, split.probabilities, y[kept], recipe.keep_prior
-            )
+            weights = None
+            if weighting:
+                weights = weigh(weighting, split.probabilities, y[kept], recipe.keep_prior)
             model = learner.fit(inputs[kept], y[kept], labels, weights, recipe.seed)
             return model(inputs[split.held_out])
 
-        truth = np.concatenate([y[split.held_out] for split in self._splits])
-        return truth, np.vstack(learner.map(predict, self._splits))
+        truth = np.concatenate([y[split.held_out] for split in splits])
+        return truth, np.vstack(learner.map(predict, splits))
+
+    def _without_shared_sentences(self, split: _Split) -> _Split:
+        """Norm sees both sentences, so it must not have met either with another label."""
+        sentences = self.corpus.sentence_numbers
+        apart = ~np.isin(sentences[split.kept], sentences[split.held_out]).any(axis=1)
+        if apart.mean() < 0.5:  # the corpus is made of a few sentences, and so will its tests be
+            return split
+        return _Split(split.kept[apart], split.held_out, split.probabilities[apart])
 
     @cached_property
     def _splits(self) -> list[_Split]:

@@ -1,8 +1,9 @@
 """A project's accepted pairs, as the artifact commands take them."""
 
+from accounts.models import User
 from annotation.artifacts.examples import Example, Source
 from annotation.artifacts.labels import LabelMap
-from annotation.models import Pair
+from annotation.models import Pair, Seat
 from annotation.reports.selection import Selection
 
 
@@ -10,9 +11,11 @@ def accepted_pairs(selection: Selection, label_map: LabelMap | None = None) -> S
     """In import order, each labelled with its merged class if the scale has them."""
     classes = selection.project.scale.merged_classes
     pools = selection.project.pools.all()
+    if selection.language:
+        pools = pools.filter(language=selection.language)
     rows = [
         Example(pair_id, sentence1, sentence2, classes[code], pool.language)
-        for pool in (pools.filter(language=selection.language) if selection.language else pools)
+        for pool in pools
         for pair_id, sentence1, sentence2, code in pool.pairs.filter(
             status=Pair.Status.ACCEPTED, position__lte=pool.visible_through
         )
@@ -20,4 +23,6 @@ def accepted_pairs(selection: Selection, label_map: LabelMap | None = None) -> S
         .values_list("external_id", "sentence1", "sentence2", "label_code")
         if code is not None
     ]
-    return Source.of(selection.describe(), rows, label_map)
+    simulated = Seat.objects.filter(pool__in=pools, annotator__kind=User.Kind.SIMULATED).exists()
+    name = selection.describe() + (", with simulated annotations" if simulated else "")
+    return Source.of(name, rows, label_map)

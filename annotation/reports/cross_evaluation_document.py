@@ -73,7 +73,7 @@ def _scores(
     """Every weighting as a table; the chart draws the first and the searched one."""
     tests, names = list(report.tests), [row.name for row in report.results]
 
-    rows = [
+    rows: list[list[Cell | str]] = [
         [name, *(Cell(values[test], marked=test in gains) for test in tests)]
         for name, (values, gains) in zip(names, scores, strict=True)
     ]

@@ -10,6 +10,7 @@ from annotation.artifacts.recipe import Recipe
 from annotation.artifacts.training import Training
 from annotation.artifacts.weights import InverseProbability, Residual
 from annotation.errors import UserError
+from annotation.reports.balance_document import balance_document
 from tests.artifacts.planted import CUE, planted, source
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -104,6 +105,21 @@ def test_without_an_artifact_weights_are_uniform_within_each_label():
     assert balanced(rows, recipe=Recipe(folds=4, held_out=1, keep_prior=True))[0] == pytest.approx(
         1
     )
+
+
+def test_a_cue_that_decides_the_label_is_reported_as_left_in():
+    _, report = balanced(planted(300, 1, 0), recipe=Recipe(folds=3, held_out=1))
+    assert report.languages["all"].method == "searched"
+    assert "part of the artifact is left" in balance_document(report).sections[0].blocks[-1].text
+
+
+def test_norm_is_not_misled_by_a_premise_that_it_met_with_the_other_label():
+    firsts, seconds = planted(200), planted(400, 0, 0, seed=1)
+    rows = [
+        row._replace(sentence1=firsts[n // 2].sentence1, label=str(n % 2))
+        for n, row in enumerate(seconds)
+    ]
+    assert Training(Corpus.of(rows), linear_models(), QUICK).norm_accuracy(None) > 0.44
 
 
 def test_each_language_is_balanced_alone_and_a_small_one_is_left_as_it_is():

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from sklearn.metrics import roc_auc_score
 
+from accounts.models import User
 from annotation.models import ArtifactRun
 from annotation.presenting.render import FORMATS
 from tests.artifacts.planted import CUE, add_accepted, planted, write
@@ -50,7 +51,9 @@ def test_a_project_is_judged_on_merged_classes_and_its_report_is_kept(run, proje
     rows = planted(150)
     add_accepted(project, rows)
     add_accepted(project, rows[:5], "fi")
+    User.objects.filter(username="annotator2").update(kind=User.Kind.SIMULATED)
     report = json.loads(run("artifact_report", "--format", "json", "--folds", "3"))
+    assert report["source"] == "Project default, with simulated annotations"
     yes = sum(row.label == "yes" for row in rows)
     assert report["languages"]["en"]["labels"] == {"not paraphrase": 150 - yes, "paraphrase": yes}
     assert report["languages"]["fi"]["views"]["sentence2"]["auc"] is None
