@@ -62,7 +62,10 @@ class Pair(models.Model):
         DISCARDED = 3
         CHECK_ONLY = 4, "Check pair"  # taken out of the queue before it was finished
 
-    pool = models.ForeignKey(Pool, models.CASCADE, related_name="pairs", db_index=False)
+    # Checking this key row by row would nearly double PostgreSQL's work in an import.
+    pool = models.ForeignKey(
+        Pool, models.CASCADE, related_name="pairs", db_index=False, db_constraint=False
+    )
     # Import order within the pool, from 1. It has no index of its own, so a query that sorts by
     # it can only take the queue index, whatever the planner's statistics say.
     position = models.IntegerField()
