@@ -1,6 +1,7 @@
 """Telling which spellings are one label, and turning one set of labels into another."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ _NUMBER = r"-?\d+(?:\.\d+)?"
 
 def label_key(label: str) -> str:
     """Equal for `NEUTRAL` and `neutral`, and for `4.0` and `4`."""
-    label = label.strip().casefold()
+    label = unicodedata.normalize("NFKC", label).strip().casefold()
     return label.rstrip("0").rstrip(".") if "." in label and _is_number(label) else label
 
 
