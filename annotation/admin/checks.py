@@ -10,6 +10,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from annotation.admin.import_forms import LanguageField
 from annotation.admin.pages import project_page, render_page
 from annotation.errors import UserError
 from annotation.formats.options import read_options
@@ -29,7 +30,7 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         help_text="A table with the columns sentence1, sentence2, label and explanation."
     )
-    language = forms.CharField(required=False, help_text="Needed unless the rows name their own.")
+    language = LanguageField()
     encoding = forms.CharField(required=False, help_text="Only if the file is not UTF-8.")
 
     def clean_file(self) -> Any:

@@ -17,7 +17,7 @@ from annotation.reports.selection import find_annotator
 from annotation.services import reviewing
 
 if TYPE_CHECKING:
-    from annotation.reports.quality import QualityReport
+    from annotation.reports.quality import AnnotatorQuality, QualityReport
 
 CASES_SHOWN = 50
 DECISIONS = {
@@ -71,7 +71,7 @@ def decide(request: HttpRequest, project: Project) -> HttpResponse:
 
 def _cases(project: Project, report: "QualityReport", everyone: bool) -> dict[str, Any]:
     """Those who await a decision, and those about whom one can be undone."""
-    flagged = {person._pk: person for person in report.annotators if person.flagged}
+    people = {person._pk: person for person in report.annotators}
     groups: dict[str, list[Case]] = {"pending": [], "excluded": [], "failed": []}
     barred = project.memberships.filter(
         Q(standing__in=Membership.NOT_COUNTING) | Q(training=Membership.Training.FAILED)
@@ -79,13 +79,12 @@ def _cases(project: Project, report: "QualityReport", everyone: bool) -> dict[st
     for pk, name, standing, grounds in barred.order_by("-id").values_list(
         "user_id", "user__username", "standing", "standing_reason"
     ):
-        reasons = flagged[pk].reasons if pk in flagged else [grounds] if grounds else []
         group = {"set_aside": "pending", "excluded": "excluded"}.get(standing, "failed")
-        groups[group].append(Case(pk, name, standing, reasons))
+        groups[group].append(Case(pk, name, standing, _evidence(people.get(pk), grounds)))
     groups["pending"] += [
         Case(pk, person.name, "flagged", person.reasons)
-        for pk, person in flagged.items()
-        if person.standing == Membership.Standing.GOOD
+        for pk, person in people.items()
+        if person.flagged and person.standing == Membership.Standing.GOOD
     ]
     limit = None if everyone else CASES_SHOWN
     return {
@@ -96,3 +95,12 @@ def _cases(project: Project, report: "QualityReport", everyone: bool) -> dict[st
         }
         for name, cases in groups.items()
     }
+
+
+def _evidence(person: "AnnotatorQuality | None", grounds: str) -> list[str]:
+    """The present flags; or else why they were set aside, which later evidence may outweigh."""
+    if person and person.flagged:
+        return person.reasons
+    if person and grounds:
+        return [f"At the time: {grounds}", f"On all the evidence so far: {person.verdict}."]
+    return [grounds] if grounds else []

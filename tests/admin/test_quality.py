@@ -69,6 +69,13 @@ def test_those_set_aside_or_failed_are_listed(lead, project):
     assert failed.get().training == "passed"
 
 
+def test_the_review_says_when_later_evidence_is_in_a_visitors_favour(lead, project):
+    user = add_crowd(project, dict.fromkeys("abc", careful))["a"]
+    set_standing(project, user.pk, "set_aside", "Bad luck.")
+    (case,) = lead.get(QUALITY).context["pending"]["cases"]
+    assert case.reasons == ["At the time: Bad luck.", "On all the evidence so far: reliable."]
+
+
 def test_the_command_excludes_and_undoes(disputed, capsys):
     call_command("exclude_annotator", "annotator1")
     call_command("exclude_annotator", "annotator1", "--undo")
