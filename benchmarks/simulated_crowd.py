@@ -1,6 +1,6 @@
 """Simulated crowds on the paraphrase scale, a quarter of them careless, two annotations a pair.
 
-Honest people agree on 60 to 65 % of pairs in every world. The worlds differ in how they err.
+Honest people agree on about 60 to 65 % of pairs in every world. The worlds differ in how they err.
 """
 
 from collections.abc import Callable
