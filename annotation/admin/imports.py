@@ -26,6 +26,8 @@ LISTED_IMPORTS = 100
 PREVIEW_ROWS = 5
 MAX_PAIRS_TAKEN_BACK = 500_000
 
+_TRIAL = {"dry_run": True, "skip_bad_rows": True}
+
 
 def command_line(name: str, project: Project, *arguments: str) -> str:
     return shlex.join(["opusparcus", name, "--project", project.name, *arguments])
@@ -85,7 +87,10 @@ def preview_page(request: HttpRequest, project: Project, kind: str, token: str) 
     summary = None
     if form.is_valid():
         try:
-            summary = _run(project, upload, kind, form, for_real, shown)
+            # A preview lists the bad rows beside the counts, where an import would stop at them.
+            chosen = form.import_values() | ({} if for_real else _TRIAL)
+            chosen["own_people_only"] = not request.user.is_superuser
+            summary = _run(project, upload, kind, form, chosen, shown)
         except UserError as error:
             shown["refusal"] = form.in_own_words(str(error)).splitlines()
     if summary and for_real:
@@ -113,7 +118,7 @@ def _run(
     upload: "Upload",
     kind: str,
     form: PreviewForm,
-    for_real: bool,
+    chosen: dict[str, Any],
     shown: dict[str, Any],
 ) -> "Summary":
     """Import, or only count. What the page can show of the file goes into `shown` either way."""
@@ -122,9 +127,7 @@ def _run(
     from annotation.services.importing.annotations import import_annotations
     from annotation.services.importing.pairs import ImportOptions, import_pairs
 
-    # A preview lists the bad rows beside the counts, where an import would stop at them.
-    trial: dict[str, Any] = {} if for_real else {"dry_run": True, "skip_bad_rows": True}
-    options = ImportOptions(**form.import_values() | trial)
+    options = ImportOptions(**chosen)
     opener = open_pairs if kind == "pairs" else open_annotations
     importer = import_pairs if kind == "pairs" else import_annotations
     try:

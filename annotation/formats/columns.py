@@ -166,6 +166,8 @@ def _twins(header: Sequence[str], grid: shapes.Grid) -> list[tuple[int, int]]:
 def _under_header(
     line: int, cells: list[str], below: Sequence[Cells], roles: Roles, options: ReadOptions
 ) -> Columns:
+    if "\0" in "".join(cells):
+        raise UserError(f"the header on line {line} holds a NUL character, which is not text.")
     header = list(cells)
     if below and all(len(row) == len(header) + 1 and row[0].isdecimal() for _, row in below):
         # R numbers the rows and gives that column no cell in the header.

@@ -103,6 +103,7 @@ def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:
 def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
     readings: list[tuple[float, Table]] = []
     refusals: list[tuple[float, UserError]] = []
+    headed: list[Table] = []
     has_tabs = False
     for delimiter in _delimiters(options):
         rows = partial(split_rows, source, delimiter, _quoting(source, delimiter, options))
@@ -119,11 +120,15 @@ def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
             name = "TSV" if delimiter == "\t" else f"CSV with {quoted(delimiter)} between fields"
             table = Table(name, columns, partial(_records, rows, columns, strict=True))
             if options.delimiter or (columns.header and "\t" not in "".join(columns.header)):
-                return table
-            if delimiter == "\t" or not (has_tabs or _is_prose(sample)):
+                headed.append(table)
+                if columns.header_line <= 1:
+                    break
+            elif delimiter == "\t" or not (has_tabs or _is_prose(sample)):
                 readings.append((regularity, table))
         # Sentences hold commas and semicolons, but seldom tabs: only a header outweighs those.
         has_tabs |= delimiter == "\t" and regularity >= 0.5
+    if headed:
+        return min(headed, key=lambda table: table.columns.header_line)
     readings.sort(key=lambda reading: -reading[0])
     if readings[1:] and readings[1][0] >= 0.9 * readings[0][0]:
         raise UserError(

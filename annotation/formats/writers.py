@@ -24,7 +24,10 @@ ROWS_PER_CHUNK = 1000
 XLSX_ROWS = 1_048_575
 
 _LINE_BREAKS = {"\x85": b"\\u0085", "\u2028": b"\\u2028", "\u2029": b"\\u2029"}
-_INSIDE_XLSX_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4})|(?<=_x)(?=[0-9A-Fa-f]{4})")
+# XlsxWriter protects a text that looks like an escape, unless the next escape begins inside it.
+_MISREAD_IN_XLSX = re.compile(
+    r"_x[0-9A-Fa-f]{4}(_x[0-9A-Fa-f]{4}|[\x01-\x08\x0b-\x1f\ufffe\uffff])"
+)
 _BREAKS_A_RELEASE_ROW = re.compile(r"\r\n|[\t\r\n]")
 
 
@@ -131,18 +134,10 @@ def _xlsx(fields: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
-    if value is None or value == "":
-        return
     if not isinstance(value, str):
-        failed = sheet.write(row, column, value)
-    elif "_x" in value and len(runs := _INSIDE_XLSX_ESCAPE.split(value)) > 1:
-        # XlsxWriter misses look-alikes of the format's escapes (_x000D_) where two overlap.
-        # Cut into runs, none of them looks like an escape.
-        failed = sheet.write_rich_string(row, column, *runs)
-    else:
-        failed = sheet.write_string(row, column, value)
-    if failed:
+        sheet.write(row, column, value)
+    elif _MISREAD_IN_XLSX.search(value) or (value and sheet.write_string(row, column, value)):
         raise UserError(
-            f"Row {row} has a text longer than the 32,767 characters that a cell holds. "
-            "Export as jsonl or csv."
+            f"Row {row} has a text that a cell cannot hold: it is longer than 32,767 characters, "
+            "or has overlapping escapes such as _x000D_x000A_. Export as jsonl or csv."
         )

@@ -15,7 +15,7 @@ from annotation.management.base import ProjectCommand, open_output
 
 if TYPE_CHECKING:
     from annotation.reports.exports import Export
-    from annotation.services.importing.staging import ImportOptions
+    from annotation.services.importing.options import ImportOptions
     from annotation.services.importing.summary import Progress, Summary
 
 
@@ -39,7 +39,7 @@ class ImportCommand(ProjectCommand):
         add_read_arguments(parser)
 
     def import_options(self, options: dict[str, Any]) -> "ImportOptions":
-        from annotation.services.importing.staging import ImportOptions
+        from annotation.services.importing.options import ImportOptions
 
         names = (field.name for field in fields(ImportOptions))
         return ImportOptions(**{name: options[name] for name in names if name in options})

@@ -69,7 +69,7 @@ def insert_columns(table: str, columns: Mapping[str, Sequence[Any]]) -> None:
             lines = map("\t".join, zip(*map(_as_copy_text, columns.values()), strict=True))
             data = io.BytesIO("\n".join(lines).encode())
             with connection.wrap_database_errors:
-                cursor.copy_expert(f"COPY {table} ({names}) FROM STDIN", data, size=1 << 16)
+                cursor.copy_expert(f"COPY {table} ({names}) FROM STDIN", data, 1 << 16)
             return
         values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
         row = f"({', '.join(['%s'] * len(columns))})"

@@ -77,6 +77,14 @@ def test_annotations_are_uploaded_too(project, lead):
     assert Annotation.objects.get().label_code == project.scale.trash_code
 
 
+def test_a_lead_cannot_import_annotations_in_the_name_of_an_outsider(project, lead):
+    add_pairs(project, 1)
+    add_member(Project.objects.create(name="other"), "annotator1")
+    preview = upload(lead, "pair_id,annotator,label\nen-1,annotator1,4\n", kind="annotations")
+    assert "outside this project" in lead.post(preview.wsgi_request.path, GO).text
+    assert not Annotation.objects.exists()
+
+
 def test_too_large_a_file_gets_its_command(lead):
     response = upload(
         lead, gzip.compress(b"a\tb\n" * (uploads.MAX_UPLOAD_LINES + 1)), name="a b.gz"

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.errors import UserError
-from annotation.formats.similarity import edit_ratio
+from annotation.formats.similarity import edit_ratios
 from annotation.formats.text import derived_id, fingerprint, match_label
 from annotation.scales import load_scale
 
@@ -17,8 +17,7 @@ def test_a_derived_id_is_the_same_in_every_version():
 
 
 def test_the_edit_ratio_is_over_the_shorter_sentence():
-    assert edit_ratio("abcde", "abcdefg") == 0.4
-    assert edit_ratio("café", "cafe\u0301") == 0
+    assert edit_ratios(["abcde", "café"], ["abcdefg", "cafe\u0301"]) == [0.4, 0]
 
 
 @pytest.mark.parametrize(

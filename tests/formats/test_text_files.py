@@ -162,6 +162,7 @@ def test_every_bad_row_is_named(read):
         (b"", "is empty"),
         (b"\n \n", "is empty"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
+        ("sentence1,sentence2,no\0te\na,b,c\n", "the header on line 1 holds a NUL"),
         (b"PAR1\x00\x01", "Parquet"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as plain xlsx"),
         (HEADER + "1\ta\t" + "b" * (MAX_SENTENCE_CHARS + 1), "line 2: sentence 2 has 20,001"),

@@ -35,7 +35,7 @@ def encoded(format, *rows):
     )
 )
 @example(rows=[("007", 'Comma, "quote",\ttab and\r\nnewline', "'=1+1", "- Sit down.")])
-@example(rows=[("1", "a\t\t\nb\tc", "<r><t>\rx</t></r>", "_x0041_x000D_x0041\x01")])
+@example(rows=[("1", "a\t\t\nb\tc", "<r><t>\rx</t></r>", "_x000D__x000D_\x01")])
 @example(rows=[("1", "a\tb", "c", "0\r0\n0"), ("2", "a", "b", "'")])
 def test_what_is_written_is_read_back(rows_of, format, rows):
     found = rows_of(encoded(format, *rows))
@@ -64,6 +64,8 @@ def test_jsonl_has_one_record_a_line_for_any_line_splitter():
 def test_what_a_sheet_cannot_hold_is_refused_not_cut(monkeypatch):
     with pytest.raises(UserError, match="32,767 characters"):
         encoded("xlsx", ("1", "a", "b", "c" * 40_000))
+    with pytest.raises(UserError, match="overlapping escapes"):
+        encoded("xlsx", ("1", "a", "b", "_x0041_x000D_"))
     monkeypatch.setattr(writers, "XLSX_ROWS", 1)
     with pytest.raises(UserError, match="Export as jsonl or csv"):
         encoded("xlsx", FIELDS, FIELDS)

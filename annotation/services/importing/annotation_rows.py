@@ -16,11 +16,11 @@ from annotation.formats.rows import BadRow, NotText
 from annotation.formats.text import match_label, quoted
 from annotation.models import Project
 from annotation.services.importing.lookup import IdFinder
+from annotation.services.importing.options import ImportOptions
 from annotation.services.importing.row_language import language_in_id, row_language
-from annotation.services.importing.staging import ImportOptions
 from annotation.services.importing.summary import FileSummary, Progress, Summary
 
-ROWS_AT_ONCE = 2000
+ROWS_AT_ONCE = 1000
 MAX_NAME_CHARS = 150
 
 _COUNTED = dict.fromkeys(("", "true", "yes", "t", "y", "1", "1.0"), True) | dict.fromkeys(

@@ -9,18 +9,19 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 
 from accounts.models import User
+from annotation.errors import UserError
 from annotation.formats.reader import PairFile
 from annotation.formats.spool import Spool
 from annotation.formats.text import fingerprint, quoted
 from annotation.languages import language_code, language_name
-from annotation.models import Hold, Membership, Project
+from annotation.models import Hold, Membership, Project, Seat
 from annotation.models.annotations import Kind, Origin
 from annotation.services.counting import Answer
 from annotation.services.importing.annotation_rows import ROWS_AT_ONCE, Rating, StagedRatings
 from annotation.services.importing.duplicates import ID_HINT
 from annotation.services.importing.lookup import IdFinder
-from annotation.services.importing.staging import ImportOptions
-from annotation.services.importing.storing import NewPair, importing_into, store_pairs
+from annotation.services.importing.options import ImportOptions
+from annotation.services.importing.storing import NewPairs, importing_into, store_pairs
 from annotation.services.importing.summary import AnnotationSummary, Progress, no_progress
 from annotation.services.pools import open_pool
 from annotation.services.settling import load_pairs, settle
@@ -62,7 +63,10 @@ def import_annotations(
         if not options.skip_bad_rows:
             summary.refuse_bad_rows()
         summary.new_pairs = plan.pair_counts.total()
-        summary.new_annotators = len(plan.annotators) - len(_user_ids(list(plan.annotators)))
+        known = _user_ids(list(plan.annotators))
+        if options.own_people_only:
+            _refuse_outsiders(project, known)
+        summary.new_annotators = len(plan.annotators) - len(known)
         if not options.dry_run:
             plan.carry_out(progress)
     return summary
@@ -86,7 +90,7 @@ class _Plan:
         for ratings in chunk:
             ids[ratings[0].language].append(ratings[0].pair_id)
         stored = {language: self._stored(language, wanted) for language, wanted in ids.items()}
-        new_pairs: list[NewPair] = []
+        new_pairs = []
         new_ratings: dict[str, NewRatings] = defaultdict(dict)
         for ratings in chunk:
             language, pair_id = ratings[0][:2]
@@ -98,14 +102,16 @@ class _Plan:
                 if text and pair_id not in texts:
                     new_pairs.append((language, pair_id, *text, fingerprint(*text), ""))
                     self.pair_counts[language] += 1
-        self.pairs.append(new_pairs)
+        if new_pairs:
+            self.pairs.append(list(map(list, zip(*new_pairs, strict=True))))
         for of_one_language in new_ratings.items():
             self.ratings.append(of_one_language)
 
     def carry_out(self, progress: Progress) -> None:
         if self.pair_counts:
             source = ", ".join(file.name for file in self.summary.files)
-            store_pairs(self.project, self.pairs, self.pair_counts, source, [], progress)
+            chunks = map(NewPairs._make, self.pairs)
+            store_pairs(self.project, chunks, self.pair_counts, source, [], progress)
         users = _find_or_create_users(list(self.annotators))
         finders = _finders(self.project)
         stored = 0
@@ -170,6 +176,20 @@ def _finders(project: Project) -> dict[str, IdFinder]:
 def _user_ids(names: list[str]) -> dict[str, int]:
     users = User.objects.only("username").in_bulk(names, field_name="username")
     return {name: user.pk for name, user in users.items()}
+
+
+def _refuse_outsiders(project: Project, users: dict[str, int]) -> None:
+    """A lead manages whoever has worked in the project, so a file must not pull others in."""
+    own = {
+        *project.memberships.values_list("user_id", flat=True),
+        *Seat.objects.filter(pool__project=project).values_list("annotator_id", flat=True),
+    }
+    for name, user_id in users.items():
+        if user_id not in own:
+            raise UserError(
+                f"The name {quoted(name)} belongs to someone outside this project. Change it in "
+                "the file, or ask an administrator to import the file."
+            )
 
 
 def _find_or_create_users(names: list[str]) -> dict[str, int]:

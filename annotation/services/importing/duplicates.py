@@ -45,8 +45,8 @@ def sort_out(project: Project, staged: Staged, states: States, summary: PairSumm
         int(np.count_nonzero(states == state)) for state in (State.IN_POOL, State.REPEATED)
     )
     if len(staged.languages) > 1:
-        for _, pairs in staged.new_pairs(states):
-            summary.languages.update(pair[0] for pair in pairs)
+        for pairs in staged.new_pairs(states):
+            summary.languages.update(pairs.language)
     elif new := len(states) - int(np.count_nonzero(states)):
         summary.languages[next(iter(staged.languages))] = new
 
@@ -60,10 +60,12 @@ def _keys_in_pools(pools: list[Pool], staged: Staged, states: States, ids: bool)
             chunks = whole_column(pool, "external_id" if ids else "text_hash")
         else:
             wanted: list[Any] = [
-                pair[1 if ids else 4]
-                for _, pairs in staged.new_pairs(states)
-                for pair in pairs
-                if pair[0] == pool.language
+                value
+                for pairs in staged.new_pairs(states)
+                for value, language in zip(
+                    pairs.external_id if ids else pairs.text_hash, pairs.language, strict=True
+                )
+                if language == pool.language
             ]
             found = (
                 pairs_with_ids(pool.pk, pool.blocks, wanted, "external_id")
@@ -84,9 +86,8 @@ def _name_bad_rows(staged: Staged, states: States, summary: PairSummary) -> None
         bad_texts.append(keys[states[start : start + len(keys)] >= State.ID_IN_POOL])
     staged.text_keys.mark_members(bad_texts, states, State.REPEATED, State.REPEATS_BAD_ROW)
     for start, file_number, lines, pairs in staged.chunks():
-        for line, pair, state in zip(
-            lines, pairs, states[start:][: len(pairs)].tolist(), strict=True
-        ):
+        own_states = states[start : start + len(lines)].tolist()
+        for line, pair_id, state in zip(lines, pairs.external_id, own_states, strict=True):
             if state in _PROBLEMS:
-                problem = _PROBLEMS[state].format(id=quoted(pair[1]))
+                problem = _PROBLEMS[state].format(id=quoted(pair_id))
                 summary.files[file_number].bad.add(line, problem)

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from annotation.formats.rows import BadRow, PairRow
 from annotation.languages import language_code
 from annotation.models import Project
+from annotation.services.importing.choosing import Chooser
 from annotation.services.importing.duplicates import sort_out
 from annotation.services.importing.lookup import find_pairs
-from annotation.services.importing.staging import ImportOptions, Staged
+from annotation.services.importing.options import ImportOptions
+from annotation.services.importing.staging import Staged
 from annotation.services.importing.storing import importing_into, store_pairs
 from annotation.services.importing.summary import PairSummary, Progress, Rows, no_progress
 
@@ -27,12 +29,15 @@ def import_pairs(
     options = replace(options, language=options.language and language_code(options.language))
     summary = PairSummary(project.name, options.dry_run, min_edit_ratio=options.min_edit_ratio)
     with ExitStack() as stack:
-        staged = Staged(stack, project.scale.swappable)
-        for opening in files:
+        chooser = Chooser(options, summary, progress)
+        staged = Staged(stack, project.scale.swappable, options.id_prefix)
+        for number, opening in enumerate(files):
             with opening as file:
-                if not staged.is_full(options):
-                    staged.read(file, options, summary, progress)
-        states = staged.initial_states(summary)
+                if chooser.is_full:
+                    summary.unread.append(file.name)
+                else:
+                    staged.add(number, chooser.choose(file))
+        states = staged.initial_states(chooser.sample)
         stack.enter_context(importing_into(project, progress, wait))
         progress("Looking for duplicates", 0)
         sort_out(project, staged, states, summary)
@@ -41,7 +46,7 @@ def import_pairs(
         if summary.imported and not options.dry_run:
             summary.batch_id = store_pairs(
                 project,
-                (pairs for _, pairs in staged.new_pairs(states)),
+                staged.new_pairs(states),
                 summary.languages,
                 ", ".join(file.name for file in summary.files),
                 list(staged.extra_columns),

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
+from typing import Any, NamedTuple
 
 from django.db.models import F, Max
 
@@ -18,13 +20,30 @@ from annotation.sql.statements import run
 ROWS_PER_TRANSACTION = 8000
 CHARS_PER_TRANSACTION = 2_000_000
 
-NewPair = tuple[str, str, str, str, int, str]  # language, id, both sentences, hash, extras as JSON
-
-_COLUMNS = ("external_id", "sentence1", "sentence2", "text_hash", "extra")
 _CLEAR = f"""
 DELETE FROM annotation_pair
 WHERE pool_id = :pool AND status = {Pair.Status.UNSEEN} AND position > :after
 """
+
+
+class NewPairs(NamedTuple):
+    """Pairs to store, as a list for each column."""
+
+    language: list[str]
+    external_id: list[str]
+    sentence1: list[str]
+    sentence2: list[str]
+    text_hash: list[int]
+    extra: list[str]
+
+    @classmethod
+    def empty(cls) -> "NewPairs":
+        return cls([], [], [], [], [], [])
+
+    def extend(self, *columns: Iterable[Any]) -> None:
+        own: list[Any]
+        for own, more in zip(self, columns, strict=True):
+            own.extend(more)
 
 
 @contextmanager
@@ -42,7 +61,7 @@ def importing_into(project: Project, progress: Progress, wait: bool) -> Iterator
 
 def store_pairs(
     project: Project,
-    chunks: Iterable[Sequence[NewPair]],
+    chunks: Iterable[NewPairs],
     counts: Counter[str],
     source: str,
     extra_columns: Sequence[str],
@@ -60,32 +79,30 @@ def store_pairs(
                 for code, pool in pools.items()
             },
         )
-    last = {code: pool.visible_through for code, pool in pools.items()}
+    places = {code: count(pool.visible_through + 1) for code, pool in pools.items()}
     pool_ids = {code: pool.pk for code, pool in pools.items()}
     stored = 0
     with bulk_writing():
-        for chunk in filter(None, chunks):
-            languages, *values = zip(*chunk, strict=True)
-            positions = []
-            for code in languages:
-                last[code] = position = last[code] + 1
-                positions.append(position)
-            columns = dict(zip(_COLUMNS, values, strict=True)) | {
-                "pool_id": [pool_ids[code] for code in languages],
+        for chunk in chunks:
+            columns = chunk._asdict()
+            languages = columns.pop("language")
+            positions = list(map(next, map(places.__getitem__, languages)))
+            columns |= {
+                "pool_id": list(map(pool_ids.__getitem__, languages)),
                 "position": positions,
                 "block": [position // BLOCK_SIZE for position in positions],
-                "batch_id": [batch.pk] * len(chunk),
+                "batch_id": [batch.pk] * len(positions),
             }
             with writing():
                 insert_columns("annotation_pair", columns)
-            stored += len(chunk)
+            stored += len(positions)
             progress("Storing pairs", stored / counts.total())
     if stored >= 1000:
         refresh_statistics("annotation_pair")
     with open_pools(project):
         for code, pool in pools.items():
             Pool.objects.filter(pk=pool.pk).update(
-                visible_through=last[code], unseen=F("unseen") + counts[code]
+                visible_through=batch.positions[code][1], unseen=F("unseen") + counts[code]
             )
         batch.added = stored
         batch.save(update_fields=["added"])

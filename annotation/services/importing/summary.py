@@ -118,6 +118,7 @@ class PairSummary(Summary):
     min_edit_ratio: float = 0
     too_similar: int = 0
     under_release_ratio: int = 0  # of the rows that were kept
+    unread: list[str] = field(default_factory=list)  # files that came after the limit
     batch_id: int | None = None
 
     def outcome(self) -> list[str]:
@@ -131,7 +132,8 @@ class PairSummary(Summary):
                 f"The edit-distance filter is off; --min-edit-ratio {RELEASE_EDIT_RATIO} would "
                 f"remove {counted(self.under_release_ratio, 'pair')}."
             )
-        return [*self._totals("pair"), similar]
+        unread = [f"{name} was not read: --limit had been reached." for name in self.unread]
+        return [*self._totals("pair"), similar, *unread]
 
     def _own_counts(self) -> dict[str, int]:
         return {"too_similar": self.too_similar, "under_release_ratio": self.under_release_ratio}

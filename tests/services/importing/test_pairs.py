@@ -10,7 +10,7 @@ from annotation.errors import Conflict, UserError
 from annotation.formats import spool
 from annotation.formats.reader import open_pairs, read_pairs
 from annotation.models import ImportBatch, Pair, Pool, Project, pairs
-from annotation.services.importing import duplicates, staging, storing
+from annotation.services.importing import choosing, duplicates, staging, storing
 from annotation.services.importing.pairs import ImportOptions, find_pairs, import_pairs
 from annotation.services.importing.summary import no_progress
 from annotation.services.importing.taking_back import describe_taking_back, take_back
@@ -33,6 +33,7 @@ def tiny_steps(monkeypatch):
         monkeypatch.setattr(module, "ROWS_PER_TRANSACTION", 3)
     for module in (pairs, storing):
         monkeypatch.setattr(module, "BLOCK_SIZE", 4)
+    monkeypatch.setattr(choosing, "ROWS_AT_ONCE", 3)
     monkeypatch.setattr(spool, "KEYS_AT_ONCE", 4)
     monkeypatch.setattr(duplicates, "LOOK_UP_LIMIT", 4)
 
