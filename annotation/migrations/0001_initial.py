@@ -11,50 +11,10 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("accounts", "__first__"),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="ImportBatch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("source", models.TextField()),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                ("added", models.IntegerField(default=0)),
-                ("positions", models.JSONField(default=dict)),
-                ("extra_columns", models.JSONField(default=list)),
-                ("taken_back", models.DateTimeField(blank=True, null=True)),
-                ("removed", models.IntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Pool",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("language", models.CharField(max_length=35)),
-                ("visible_through", models.IntegerField(default=0)),
-                ("unsettled_from", models.IntegerField(blank=True, null=True)),
-                ("unseen", models.IntegerField(default=0)),
-                ("started", models.IntegerField(default=0)),
-                ("accepted", models.IntegerField(default=0)),
-                ("discarded", models.IntegerField(default=0)),
-                ("check_only", models.IntegerField(default=0)),
-            ],
-            options={
-                "ordering": ["project_id", "language"],
-            },
-        ),
         migrations.CreateModel(
             name="Project",
             fields=[
@@ -192,7 +152,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Annotation",
+            name="ArtifactRun",
             fields=[
                 (
                     "id",
@@ -200,81 +160,40 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("browser", models.BigIntegerField(db_default=0)),
                 (
-                    "kind",
-                    models.SmallIntegerField(
-                        choices=[
-                            (0, "Rating"),
-                            (1, "Hidden check"),
-                            (2, "Repeat"),
-                            (3, "Tutorial"),
-                            (4, "Entry Test"),
-                            (5, "Second Entry Test"),
-                        ],
-                        db_default=0,
+                    "state",
+                    models.CharField(
+                        choices=[("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        default="running",
+                        max_length=7,
                     ),
                 ),
+                ("started", models.DateTimeField(default=django.utils.timezone.now)),
+                ("heard", models.DateTimeField(default=django.utils.timezone.now)),
+                ("message", models.TextField(blank=True)),
+                ("report", models.TextField(blank=True)),
+                ("split", models.TextField(blank=True)),
                 (
-                    "origin",
-                    models.SmallIntegerField(
-                        choices=[(0, "Served"), (1, "Imported"), (2, "Imported as not counting")],
-                        db_default=0,
-                    ),
-                ),
-                ("label_code", models.SmallIntegerField()),
-                ("made_ms", models.BigIntegerField(blank=True, null=True)),
-                ("revision", models.BigIntegerField(db_default=0)),
-                ("counted", models.BooleanField(db_default=False)),
-                ("place", models.SmallIntegerField(blank=True, null=True)),
-                ("places", models.SmallIntegerField(blank=True, null=True)),
-                (
-                    "annotator",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="annotations",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Edit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("old_code", models.SmallIntegerField()),
-                ("new_code", models.SmallIntegerField()),
-                ("made_ms", models.BigIntegerField()),
-                (
-                    "annotation",
+                    "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="annotation.annotation",
-                    ),
-                ),
-                (
-                    "editor",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
+                        related_name="artifact_runs",
+                        to="annotation.project",
                     ),
                 ),
             ],
             options={
-                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state", "running")),
+                        fields=("project",),
+                        name="one_artifact_run_at_a_time",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name="Pair",
+            name="Guidelines",
             fields=[
                 (
                     "id",
@@ -282,69 +201,31 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.IntegerField()),
-                ("external_id", models.TextField(verbose_name="id")),
-                ("sentence1", models.TextField()),
-                ("sentence2", models.TextField()),
-                ("text_hash", models.BigIntegerField()),
-                ("block", models.SmallIntegerField(db_default=0)),
-                ("extra", models.TextField(blank=True, db_default="")),
-                ("check_code", models.SmallIntegerField(blank=True, null=True)),
-                ("check_explanation", models.TextField(blank=True, db_default="")),
-                ("verdict_code", models.SmallIntegerField(blank=True, null=True)),
                 (
-                    "status",
-                    models.SmallIntegerField(
-                        choices=[
-                            (0, "Unseen"),
-                            (1, "Half done"),
-                            (2, "Accepted"),
-                            (3, "Discarded"),
-                            (4, "Check pair"),
-                        ],
-                        db_default=0,
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="Empty for all languages.", max_length=35
                     ),
                 ),
-                ("counted", models.IntegerField(db_default=0)),
-                ("tie_break", models.BooleanField(db_default=False)),
-                ("label_code", models.SmallIntegerField(blank=True, null=True)),
-                ("score", models.FloatField(blank=True, null=True)),
-                ("discard_reason", models.CharField(blank=True, db_default="", max_length=12)),
+                ("text", models.TextField(help_text="Markdown.")),
                 (
-                    "batch",
+                    "project",
                     models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="pairs",
-                        to="annotation.importbatch",
-                    ),
-                ),
-                (
-                    "pool",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pairs",
-                        to="annotation.pool",
+                        related_name="guidelines",
+                        to="annotation.project",
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="annotation",
-            name="pair",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="annotations",
-                to="annotation.pair",
-            ),
+            options={
+                "verbose_name_plural": "guidelines",
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "language"), name="guidelines_once")
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Hold",
+            name="ImportBatch",
             fields=[
                 (
                     "id",
@@ -352,73 +233,22 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("browser", models.BigIntegerField()),
+                ("source", models.TextField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("added", models.IntegerField(default=0)),
+                ("positions", models.JSONField(default=dict)),
+                ("extra_columns", models.JSONField(default=list)),
+                ("taken_back", models.DateTimeField(blank=True, null=True)),
+                ("removed", models.IntegerField(default=0)),
                 (
-                    "kind",
-                    models.SmallIntegerField(
-                        choices=[
-                            (0, "Rating"),
-                            (1, "Hidden check"),
-                            (2, "Repeat"),
-                            (3, "Tutorial"),
-                            (4, "Entry Test"),
-                            (5, "Second Entry Test"),
-                        ]
-                    ),
-                ),
-                ("served_ms", models.BigIntegerField()),
-                ("expires_ms", models.BigIntegerField()),
-                (
-                    "annotator",
+                    "project",
                     models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="holds",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pair",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="holds",
-                        to="annotation.pair",
-                    ),
-                ),
-                (
-                    "pool",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="holds",
-                        to="annotation.pool",
+                        related_name="imports",
+                        to="annotation.project",
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="annotation",
-            name="pool",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="annotations",
-                to="annotation.pool",
-            ),
-        ),
-        migrations.AddField(
-            model_name="pool",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="pools",
-                to="annotation.project",
-            ),
         ),
         migrations.CreateModel(
             name="Membership",
@@ -491,18 +321,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="importbatch",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="imports",
-                to="annotation.project",
-            ),
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "user"), name="member_once")
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Guidelines",
+            name="Pool",
             fields=[
                 (
                     "id",
@@ -510,91 +336,29 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "language",
-                    models.CharField(
-                        blank=True, help_text="Empty for all languages.", max_length=35
-                    ),
-                ),
-                ("text", models.TextField(help_text="Markdown.")),
+                ("language", models.CharField(max_length=35)),
+                ("visible_through", models.IntegerField(default=0)),
+                ("unsettled_from", models.IntegerField(blank=True, null=True)),
+                ("unseen", models.IntegerField(default=0)),
+                ("started", models.IntegerField(default=0)),
+                ("accepted", models.IntegerField(default=0)),
+                ("discarded", models.IntegerField(default=0)),
+                ("check_only", models.IntegerField(default=0)),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="guidelines",
+                        related_name="pools",
                         to="annotation.project",
                     ),
                 ),
             ],
             options={
-                "verbose_name_plural": "guidelines",
+                "ordering": ["project_id", "language"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "language"), name="pool_once")
+                ],
             },
-        ),
-        migrations.CreateModel(
-            name="ArtifactRun",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("running", "Running"), ("done", "Done"), ("failed", "Failed")],
-                        default="running",
-                        max_length=7,
-                    ),
-                ),
-                ("started", models.DateTimeField(default=django.utils.timezone.now)),
-                ("heard", models.DateTimeField(default=django.utils.timezone.now)),
-                ("message", models.TextField(blank=True)),
-                ("report", models.TextField(blank=True)),
-                ("split", models.TextField(blank=True)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="artifact_runs",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Seat",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("browser", models.BigIntegerField(default=0)),
-                ("answered", models.IntegerField(default=0)),
-                ("counted", models.IntegerField(default=0)),
-                ("last_ms", models.BigIntegerField(default=0)),
-                ("bookmark", models.IntegerField(default=0)),
-                (
-                    "annotator",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="seats",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pool",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="seats",
-                        to="annotation.pool",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Study",
@@ -699,6 +463,129 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Pair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.IntegerField()),
+                ("external_id", models.TextField(verbose_name="id")),
+                ("sentence1", models.TextField()),
+                ("sentence2", models.TextField()),
+                ("text_hash", models.BigIntegerField()),
+                ("block", models.SmallIntegerField(db_default=0)),
+                ("extra", models.TextField(blank=True, db_default="")),
+                ("check_code", models.SmallIntegerField(blank=True, null=True)),
+                ("check_explanation", models.TextField(blank=True, db_default="")),
+                ("verdict_code", models.SmallIntegerField(blank=True, null=True)),
+                (
+                    "status",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Unseen"),
+                            (1, "Half done"),
+                            (2, "Accepted"),
+                            (3, "Discarded"),
+                            (4, "Check pair"),
+                        ],
+                        db_default=0,
+                    ),
+                ),
+                ("counted", models.IntegerField(db_default=0)),
+                ("tie_break", models.BooleanField(db_default=False)),
+                ("label_code", models.SmallIntegerField(blank=True, null=True)),
+                ("score", models.FloatField(blank=True, null=True)),
+                ("discard_reason", models.CharField(blank=True, db_default="", max_length=12)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="pairs",
+                        to="annotation.importbatch",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pairs",
+                        to="annotation.pool",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["pool", "status", "position"], name="pair_queue"),
+                    models.Index(fields=["pool", "block", "text_hash"], name="pair_text"),
+                    models.Index(
+                        condition=models.Q(("check_code__isnull", False)),
+                        fields=["pool", "id"],
+                        name="pair_checks",
+                    ),
+                    models.Index(
+                        condition=models.Q(("verdict_code__isnull", False)),
+                        fields=["pool", "verdict_code"],
+                        name="pair_verdicts",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pool", "block", "external_id"), name="pair_id_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("browser", models.BigIntegerField(default=0)),
+                ("answered", models.IntegerField(default=0)),
+                ("counted", models.IntegerField(default=0)),
+                ("last_ms", models.BigIntegerField(default=0)),
+                ("bookmark", models.IntegerField(default=0)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="annotation.pool",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["pool", "bookmark"], name="seat_bookmark")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("annotator", "browser", "pool"), name="seat_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Participant",
             fields=[
                 (
@@ -732,6 +619,186 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("study", "external_id"), name="participant_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Annotation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("browser", models.BigIntegerField(db_default=0)),
+                (
+                    "kind",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Rating"),
+                            (1, "Hidden check"),
+                            (2, "Repeat"),
+                            (3, "Tutorial"),
+                            (4, "Entry Test"),
+                            (5, "Second Entry Test"),
+                        ],
+                        db_default=0,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.SmallIntegerField(
+                        choices=[(0, "Served"), (1, "Imported"), (2, "Imported as not counting")],
+                        db_default=0,
+                    ),
+                ),
+                ("label_code", models.SmallIntegerField()),
+                ("made_ms", models.BigIntegerField(blank=True, null=True)),
+                ("revision", models.BigIntegerField(db_default=0)),
+                ("counted", models.BooleanField(db_default=False)),
+                ("place", models.SmallIntegerField(blank=True, null=True)),
+                ("places", models.SmallIntegerField(blank=True, null=True)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="annotations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pair",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="annotations",
+                        to="annotation.pair",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="annotations",
+                        to="annotation.pool",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["annotator", "browser", "pool", "id"], name="annotation_history"
+                    ),
+                    models.Index(fields=["pool", "made_ms"], name="annotation_time"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pair", "annotator", "kind"), name="one_per_person"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("place__isnull", False)),
+                        fields=("pair", "place"),
+                        name="one_per_place",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("counted", False), ("place__isnull", True)),
+                            models.Q(
+                                ("counted", True),
+                                ("kind", 0),
+                                ("origin", 1),
+                                ("place__isnull", True),
+                            ),
+                            models.Q(
+                                ("counted", True),
+                                ("kind", 0),
+                                ("origin", 0),
+                                ("place__gte", 1),
+                                ("place__isnull", False),
+                                ("place__lte", models.F("places")),
+                                ("places__isnull", False),
+                            ),
+                            _connector="OR",
+                        ),
+                        name="counts_only_in_a_place",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Hold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("browser", models.BigIntegerField()),
+                (
+                    "kind",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Rating"),
+                            (1, "Hidden check"),
+                            (2, "Repeat"),
+                            (3, "Tutorial"),
+                            (4, "Entry Test"),
+                            (5, "Second Entry Test"),
+                        ]
+                    ),
+                ),
+                ("served_ms", models.BigIntegerField()),
+                ("expires_ms", models.BigIntegerField()),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pair",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to="annotation.pair",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to="annotation.pool",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["annotator", "browser", "pool"], name="hold_holder"),
+                    models.Index(fields=["pool", "expires_ms"], name="hold_expiry"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pair", "annotator"), name="hold_once")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Note",
@@ -767,130 +834,38 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(fields=["pool", "status", "position"], name="pair_queue"),
-        ),
-        migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(fields=["pool", "block", "text_hash"], name="pair_text"),
-        ),
-        migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("check_code__isnull", False)),
-                fields=["pool", "id"],
-                name="pair_checks",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="pair",
-            index=models.Index(
-                condition=models.Q(("verdict_code__isnull", False)),
-                fields=["pool", "verdict_code"],
-                name="pair_verdicts",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="pair",
-            constraint=models.UniqueConstraint(
-                fields=("pool", "block", "external_id"), name="pair_id_once"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="hold",
-            index=models.Index(fields=["annotator", "browser", "pool"], name="hold_holder"),
-        ),
-        migrations.AddIndex(
-            model_name="hold",
-            index=models.Index(fields=["pool", "expires_ms"], name="hold_expiry"),
-        ),
-        migrations.AddConstraint(
-            model_name="hold",
-            constraint=models.UniqueConstraint(fields=("pair", "annotator"), name="hold_once"),
-        ),
-        migrations.AddIndex(
-            model_name="annotation",
-            index=models.Index(
-                fields=["annotator", "browser", "pool", "id"], name="annotation_history"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="annotation",
-            index=models.Index(fields=["pool", "made_ms"], name="annotation_time"),
-        ),
-        migrations.AddConstraint(
-            model_name="annotation",
-            constraint=models.UniqueConstraint(
-                fields=("pair", "annotator", "kind"), name="one_per_person"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="annotation",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("place__isnull", False)),
-                fields=("pair", "place"),
-                name="one_per_place",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="annotation",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("counted", False), ("place__isnull", True)),
-                    models.Q(
-                        ("counted", True), ("kind", 0), ("origin", 1), ("place__isnull", True)
+        migrations.CreateModel(
+            name="Edit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
-                    models.Q(
-                        ("counted", True),
-                        ("kind", 0),
-                        ("origin", 0),
-                        ("place__gte", 1),
-                        ("place__isnull", False),
-                        ("place__lte", models.F("places")),
-                        ("places__isnull", False),
-                    ),
-                    _connector="OR",
                 ),
-                name="counts_only_in_a_place",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="pool",
-            constraint=models.UniqueConstraint(fields=("project", "language"), name="pool_once"),
-        ),
-        migrations.AddConstraint(
-            model_name="membership",
-            constraint=models.UniqueConstraint(fields=("project", "user"), name="member_once"),
-        ),
-        migrations.AddConstraint(
-            model_name="guidelines",
-            constraint=models.UniqueConstraint(
-                fields=("project", "language"), name="guidelines_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="artifactrun",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "running")),
-                fields=("project",),
-                name="one_artifact_run_at_a_time",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="seat",
-            index=models.Index(fields=["pool", "bookmark"], name="seat_bookmark"),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                fields=("annotator", "browser", "pool"), name="seat_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="participant",
-            constraint=models.UniqueConstraint(
-                fields=("study", "external_id"), name="participant_once"
-            ),
+                ("old_code", models.SmallIntegerField()),
+                ("new_code", models.SmallIntegerField()),
+                ("made_ms", models.BigIntegerField()),
+                (
+                    "annotation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="annotation.annotation",
+                    ),
+                ),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
     ]

@@ -170,7 +170,9 @@ def test_odd_numbers_and_queries_are_never_a_server_error(world, odd):
     client.raise_request_exception = False
     names = "q p o page language project annotator label status since until format pair user"
     query = dict.fromkeys(names.split(), odd)
-    for route in WHO_MAY_SEE.keys() - {"accounts/logout/", "admin/logout/"}:
+    # Posting to these would log out, or start a report in another process.
+    acting = {"accounts/logout/", "admin/logout/", "admin/p/<project_name>/artifacts/"}
+    for route in sorted(WHO_MAY_SEE.keys() - acting):
         path = world.path(route)
         responses = [client.get(path, query), client.post(path, query)]
         if (with_odd_number := re.sub(r"(?<=/)\d+(?=/)", lambda _: quote(odd), path)) != path:
