@@ -12,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotation.artifacts.examples import Example, as_jsonl, read_source
+from annotation.artifacts.examples import Example, encode_rows, read_source
 from tests.server import Site
 
 TIMES = 10
@@ -50,7 +50,7 @@ def main() -> None:
         site, file, first = Site(folder), Path(folder, "rows.jsonl"), 0.0
         site.run("project", "default")  # sets up the database, which is not what is timed
         for sample in (rows, enlarged(rows)):
-            file.write_bytes(b"".join(as_jsonl(sample)))
+            file.write_bytes(b"".join(encode_rows(sample)))
             start = time.perf_counter()
             done = site.run("balance_weights", file, "--output", "out.jsonl", "--format", "json")
             seconds = time.perf_counter() - start

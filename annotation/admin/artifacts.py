@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 
 from annotation.admin.pages import project_page, render_page
 from annotation.admin.reporting import report_page
-from annotation.artifacts.examples import as_jsonl
+from annotation.artifacts.examples import encode_rows
 from annotation.artifacts.findings import ArtifactReport
 from annotation.errors import Conflict, NotFound
 from annotation.models import ArtifactRun, Project
@@ -70,5 +70,5 @@ def split_file(request: HttpRequest, project: Project, part: str) -> FileRespons
     rows = [
         row for row in accepted_pairs(Selection(project)).rows if (row.language, row.id) in wanted
     ]
-    content = BytesIO(b"".join(as_jsonl(rows)))
+    content = BytesIO(b"".join(encode_rows(rows)))
     return FileResponse(content, as_attachment=True, filename=f"{project.name}-{part}.jsonl")

@@ -82,9 +82,11 @@ def read_source(
     return Source.of(name, rows, label_map)
 
 
-def as_jsonl(rows: Sequence[Example], **more: Sequence[float]) -> Iterator[bytes]:
+def encode_rows(
+    rows: Sequence[Example], format: str = "jsonl", **more: Sequence[float]
+) -> Iterator[bytes]:
     """One line a row, with any further columns. The language is there if the rows have one."""
     named = any(row.language != ANY_LANGUAGE for row in rows)
     fields = Example._fields if named else Example._fields[:-1]
     lines = ((*row[: len(fields)], *rest) for row, *rest in zip(rows, *more.values(), strict=True))
-    return encode_table("jsonl", (*fields, *more), lines)
+    return encode_table(format, (*fields, *more), lines)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import cpu_count
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from annotation.artifacts.corpus import Corpus
 from annotation.artifacts.features import features
@@ -15,6 +15,7 @@ from annotation.artifacts.learner import Inputs, Models, Predictor, Result, Task
 from annotation.artifacts.recipe import LINEAR
 
 _MAX_THREADS = 10  # each holds a copy of its training rows
+_LIBRARIES = ThreadpoolController()  # finding them takes longer than a small training
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Linear:
     def map(self, train: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
         # Sparse products release the GIL. With one BLAS thread to a training, sums are added in
         # one order, and the weights do not depend on the number of cores.
-        with threadpool_limits(1), ThreadPoolExecutor(min(cpu_count(), _MAX_THREADS)) as pool:
+        with _LIBRARIES.limit(limits=1), ThreadPoolExecutor(min(cpu_count(), _MAX_THREADS)) as pool:
             return list(pool.map(train, tasks))
 
 

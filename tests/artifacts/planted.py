@@ -2,7 +2,7 @@
 
 import random
 
-from annotation.artifacts.examples import Example, Source, as_jsonl
+from annotation.artifacts.examples import Example, Source, encode_rows
 from annotation.models import Pair
 from tests.reports.corpus import add_labelled
 
@@ -32,7 +32,7 @@ def source(rows):
 
 
 def write(path, rows):
-    path.write_bytes(b"".join(as_jsonl(rows)))
+    path.write_bytes(b"".join(encode_rows(rows)))
     return str(path)
 
 

@@ -99,9 +99,10 @@ def test_weights_come_in_input_order_and_are_the_same_again(run, tmp_path):
 )
 def test_the_summary_names_the_method(run, tmp_path, options, method, weighting):
     file = write(tmp_path / "a.jsonl", planted(150))
-    summary = run("balance_weights", file, "--output=w.jsonl", "--format=json", *QUICK, *options)
+    summary = run("balance_weights", file, "--output=w.csv", "--format=json", *QUICK, *options)
     result = json.loads(summary)["languages"]["all"]
     assert (result["method"], result["weighting"]) == (method, weighting)
+    assert Path("w.csv").read_text("utf-8-sig").startswith("id,sentence1,sentence2,label,weight")
 
 
 @pytest.mark.parametrize(

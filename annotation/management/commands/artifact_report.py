@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.artifacts.examples import as_jsonl
+from annotation.artifacts.examples import encode_rows
 from annotation.artifacts.findings import ArtifactReport
 from annotation.errors import UserError
 from annotation.management import modelling
@@ -67,5 +67,5 @@ class Command(ReportCommand):
             raise UserError(f"No split to write. {report.views[report.split_view].verdict}")
         for part, rows in report._split.items():
             with open_output(str(folder / f"{part}.jsonl")) as stream:
-                stream.writelines(as_jsonl(rows))
+                stream.writelines(encode_rows(rows))
         self.stderr.write(f"Wrote hard.jsonl and easy.jsonl in {folder}.", str)

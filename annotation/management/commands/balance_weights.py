@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
 
-from annotation.artifacts.examples import as_jsonl
+from annotation.artifacts.examples import encode_rows
 from annotation.artifacts.recipe import DEFAULT_EPSILON
 from annotation.errors import UserError
 from annotation.management import modelling
@@ -22,7 +22,7 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--language", metavar="L", help="only this language")
         parser.add_argument(
-            "--output", required=True, metavar="OUT.jsonl", help="for the rows and their weights"
+            "--output", required=True, metavar="OUT.jsonl", help="or .csv, .tsv or .xlsx"
         )
         parser.add_argument(
             "--format", choices=FORMATS, default="text", help="of the summary; default: text"
@@ -63,9 +63,16 @@ class Command(ProjectCommand):
             progress = modelling.progress_to(self.stderr, options)
             models, recipe = modelling.models_of(options, progress), modelling.recipe_of(options)
             report = balance(source, models, recipe, weighting, progress)
-            stream.writelines(as_jsonl(source.rows, weight=report._weights.tolist()))
+            stream.writelines(
+                encode_rows(source.rows, _format_of(output), weight=report._weights.tolist())
+            )
         summary = render(report, lambda: balance_document(report), options["format"])
         (self.stderr if output == "-" else self.stdout).write(summary, str)
+
+
+def _format_of(output: str) -> str:
+    extension = Path(output).suffix.lower().lstrip(".")
+    return extension if extension in ("csv", "tsv", "xlsx") else "jsonl"
 
 
 def _weighting(options: dict[str, Any]) -> "Weighting | None":
