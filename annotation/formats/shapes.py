@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from annotation.errors import UserError
 from annotation.formats.column_names import is_usual_name
+from annotation.languages import language_code
 
 Grid = Sequence[Sequence[str]]  # rows of equal width
 
@@ -88,7 +90,7 @@ def first_row_is_header(rows: Grid) -> bool | None:
 
 
 def roles_by_shape(rows: Grid) -> dict[str, int]:
-    """The positions of the sentences, id and label; empty unless just two columns are text."""
+    """The positions of the roles; empty unless just two columns are text."""
     if is_release(rows):
         return {"id": 0, "sentence1": 1, "sentence2": 2, "label": 3}
     kinds = column_kinds(rows)
@@ -104,11 +106,36 @@ def roles_by_shape(rows: Grid) -> dict[str, int]:
         return {}
     roles = {"sentence1": texts[0], "sentence2": texts[1]}
     others = [p for p, usual in enumerate(kinds) if p not in texts and usual != "empty"]
+    for position in others:
+        if _are_languages({row[position] for row in rows}):
+            roles["language"] = position
+            others.remove(position)
+            break
     after = [position for position in others if position > texts[1]]
-    firsts = {row[0] for row in rows}
-    whole_numbers = all(map(str.isdecimal, firsts - {""})) and (after or firsts - {"0", "1"})
-    if texts[0] == 1 and varied[0] and (kinds[0] == "code" or whole_numbers):
-        roles["id"] = 0
-    if labels := after or [p for p in reversed(others) if p != roles.get("id")]:
-        roles["label"] = labels[0]
+    if texts[0] == 1 and 0 in others and _are_ids([row[0] for row in rows], kinds[0], bool(after)):
+        roles["id"] = others.pop(0)
+    if others:
+        roles["label"] = after[0] if after else others[-1]
     return roles
+
+
+def _are_languages(values: set[str]) -> bool:
+    """Two-letter codes only, and not `no` alone, which is more often a label."""
+    try:
+        return values != {"no"} and all(
+            len(value) == 2 and language_code(value) for value in values
+        )
+    except UserError:
+        return False
+
+
+def _are_ids(values: list[str], usual_kind: str, label_follows: bool) -> bool:
+    """Whether the column before the sentences holds ids. It may also hold labels."""
+    if usual_kind != "number":
+        return usual_kind == "code" or len(set(values)) == len(values)
+    numbers = [int(value[:18]) for value in values if value.isdecimal()]
+    if 2 * len(numbers) <= len(values):
+        return False
+    return numbers == sorted(set(numbers)) or (
+        2 * len(set(numbers)) >= len(numbers) and (label_follows or max(numbers) > 9)
+    )

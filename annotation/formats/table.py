@@ -1,6 +1,5 @@
 """Any supported file as named columns and a stream of records. The content names the format."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -8,7 +7,6 @@ from itertools import islice
 
 from annotation.errors import UserError
 from annotation.formats import shapes
-from annotation.formats.column_names import SENTENCES
 from annotation.formats.columns import (
     Columns,
     Roles,
@@ -20,12 +18,12 @@ from annotation.formats.columns import (
 from annotation.formats.delimited import split_rows, tsv_quoting
 from annotation.formats.json_rows import is_json, json_records
 from annotation.formats.options import DELIMITERS, ReadOptions
+from annotation.formats.records import first_rows, named_records
 from annotation.formats.rows import BadRow, Cells, Record
 from annotation.formats.source import Source
 from annotation.formats.text import quoted
 
-SAMPLE_ROWS = 200
-SAMPLE_CHARS = 2_000_000
+JSON_SAMPLE_ROWS = 20
 
 _UNREAD_FORMATS = {
     b"```": "inside a Markdown code fence. Remove its first and last lines",
@@ -50,6 +48,8 @@ def open_table(source: Source, roles: Roles, options: ReadOptions) -> Table:
         if magic.startswith(signature):
             raise UserError(f"{source.name} is {what}.")
     start = next(source.texts(), "")
+    if not start.strip():
+        raise UserError(f"{source.name} is empty, or starts with pages of white space.")
     if start.count("\0") > len(start) // 10:
         raise UserError(
             f"{source.name}, line 1: this is not text in the encoding tried. If it is UTF-16 "
@@ -61,7 +61,7 @@ def open_table(source: Source, roles: Roles, options: ReadOptions) -> Table:
 
 
 def _json(source: Source, start: str, roles: Roles, options: ReadOptions) -> Table:
-    first = list(islice(json_records(source, start), SAMPLE_ROWS // 10))
+    first = list(islice(json_records(source, start), JSON_SAMPLE_ROWS))
     sample = [row[1] for row in first if not isinstance(row, BadRow)]
     if not sample:
         raise _nothing_readable(source, first)
@@ -80,7 +80,7 @@ def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:
 
     tables, refusals = {}, []
     for sheet in read_sheets(source, options.sheet):
-        if sample := _sample(sheet_rows(sheet)):
+        if sample := first_rows(sheet_rows(sheet)):
             try:
                 columns = find_columns(sample, roles, options)
             except UserError as error:
@@ -88,7 +88,7 @@ def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:
                 continue
             rows = partial(sheet_rows, sheet)
             tables[sheet.name] = Table(
-                f"xlsx, sheet {quoted(sheet.name)}", columns, partial(_records, rows, columns)
+                f"xlsx, sheet {quoted(sheet.name)}", columns, partial(named_records, rows, columns)
             )
     if len(tables) > 1:
         raise UserError(
@@ -107,7 +107,7 @@ def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
     has_tabs = False
     for delimiter in _delimiters(options):
         rows = partial(split_rows, source, delimiter, _quoting(source, delimiter, options))
-        sample = _sample(rows())
+        sample = first_rows(rows())
         if not sample:
             continue
         width = usual_width(sample)
@@ -118,7 +118,7 @@ def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
             refusals.append((0 if has_tabs else regularity, error))
         else:
             name = "TSV" if delimiter == "\t" else f"CSV with {quoted(delimiter)} between fields"
-            table = Table(name, columns, partial(_records, rows, columns, strict=True))
+            table = Table(name, columns, partial(named_records, rows, columns, strict=True))
             if options.delimiter or (columns.header and "\t" not in "".join(columns.header)):
                 headed.append(table)
                 if columns.header_line <= 1:
@@ -143,8 +143,8 @@ def _delimited(source: Source, roles: Roles, options: ReadOptions) -> Table:
     if not refusals and not readings:
         raise _nothing_readable(source, islice(rows(), 1))
     raise UserError(
-        f"{source.name} is not a table with a tab, comma, semicolon or | between its columns. "
-        "If another character separates them, name it with --delimiter."
+        f"{source.name} is not a table whose columns are clearly separated by a tab, comma, "
+        "semicolon or |. If it is one, name the separator with --delimiter."
     )
 
 
@@ -164,7 +164,7 @@ def _quoting(source: Source, delimiter: str, options: ReadOptions) -> Callable[[
             return options.quoting
         if delimiter != "\t":
             return "yes"
-        sample = _sample(split_rows(source, "\t", lambda: "no"))
+        sample = first_rows(split_rows(source, "\t", lambda: "no"))
         rows = [cells for _, cells in sample if len(cells) > 1]
         if not rows or shapes.is_release([cells for cells in rows if len(cells) == len(rows[0])]):
             return "no"
@@ -179,67 +179,6 @@ def _is_prose(sample: list[Cells]) -> bool:
     return all(len(cells) <= 2 for cells in rows) and all(
         not shapes.ends_sentence(cells[0]) and shapes.ends_sentence(cells[-1]) for cells in rows
     )
-
-
-def _sample(rows: Iterable[Cells | BadRow]) -> list[Cells]:
-    sample: list[Cells] = []
-    size = 0
-    for row in islice(rows, SAMPLE_ROWS):
-        if not isinstance(row, BadRow):
-            sample.append(row)
-            size += sum(map(len, row[1])) + len(row[1])
-            if size > SAMPLE_CHARS and len(sample) > 1:
-                break
-    return sample
-
-
-def _records(
-    rows: Callable[[], Iterator[Cells | BadRow]], columns: Columns, strict: bool = False
-) -> Iterator[Record | BadRow]:
-    """`strict` is for formats in which a stray delimiter shifts the cells after it."""
-    header, names = list(columns.header), list(columns.names)
-    unused = [
-        name
-        for name in names
-        if re.fullmatch(r"column\d+|Unnamed: 0", name) and name not in columns.roles.values()
-    ]
-    # pandas and R put row numbers in a first column that has no name.
-    index = names[0] if header and names[0] in unused and names[0] != header[0] else None
-    while strict and header and not header[len(names) - 1] and names[-1] in unused:
-        unused.remove(names.pop())
-    width = len(names)
-    # The SemEval layout has no header, several columns of metadata, the sentences, and on some
-    # rows a credit for each sentence.
-    credited = not header and width > 5 and columns.roles.get("sentence2") == names[-1]
-    credits = ["credit1", "credit2"] if credited else []
-    for row in rows():
-        if row[0] <= columns.header_line:
-            if not isinstance(row, BadRow) and row[1] != header and _is_pair(row[1], columns):
-                yield BadRow(
-                    row[0], f"a pair stands above the header on line {columns.header_line}."
-                )
-            continue
-        if isinstance(row, BadRow):
-            yield row
-            continue
-        line, cells = row
-        if credits and len(cells) == width + 2:
-            yield line, dict(zip(names + credits, cells, strict=True))
-        elif len(cells) != width and (len(cells) < width or any(cells[width:])):
-            yield BadRow(line, f"the table has {width} columns, but this row has {len(cells)}.")
-        elif cells != header:  # Joining files repeats the header.
-            record = dict(zip(names, cells))  # noqa: B905 (a keyword doubles the cost)
-            for name in unused:
-                if name == index or not record[name]:
-                    del record[name]
-            yield line, record
-
-
-def _is_pair(cells: list[str], columns: Columns) -> bool:
-    """Whether a row is data rather than a title or a note."""
-    record = dict(zip(columns.names, cells, strict=False))
-    sentences = [record.get(columns.roles.get(role, ""), "") for role in SENTENCES]
-    return all(shapes.ends_sentence(text) or len(text.split()) > 3 for text in sentences)
 
 
 def _about(source: Source, error: UserError) -> UserError:

@@ -54,7 +54,6 @@ LAYOUTS = {
     ),
     "numbered names in any language": (table("lause1|lause2", f"{A}|{B}"), "", ""),
     "two bare columns": (table(f"{A}|{B}"), "", ""),
-    "label first": (table(f"1|{A}|{B}"), "", "1"),
     "word labels": (table(f"{A}|{B}|neutral"), "", "neutral"),
 }
 
@@ -63,6 +62,22 @@ LAYOUTS = {
 def test_layouts(rows_of, content, pair_id, label):
     (row,) = rows_of(content)
     assert (row.id, row.sentence1, row.sentence2, row.label) == (pair_id, A, B, label)
+
+
+@pytest.mark.parametrize(
+    ("values", "role"),
+    [
+        ("1", "id"),
+        ("1 2 5", "id"),
+        ("a1 a1", "id"),
+        ("1 0", "label"),
+        ("4 3 4", "label"),
+        ("en fi", "language"),
+    ],
+)
+def test_the_column_before_the_sentences(rows_of, values, role):
+    rows = rows_of(table(*(f"{value}|{A}|{B}" for value in values.split())))
+    assert [getattr(row, role) for row in rows] == values.split()
 
 
 def test_other_columns_are_kept_but_not_row_numbers(rows_of):

@@ -41,9 +41,8 @@ class NewPairs(NamedTuple):
         return cls([], [], [], [], [], [])
 
     def extend(self, *columns: Iterable[Any]) -> None:
-        own: list[Any]
-        for own, more in zip(self, columns, strict=True):
-            own.extend(more)
+        for name, more in zip(self._fields, columns, strict=True):
+            getattr(self, name).extend(more)
 
 
 @contextmanager
