@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from accounts.models import User
 from annotation.admin import display
 from annotation.admin.base import ScopedInline
 from annotation.admin.pages import project_page, render_page
@@ -16,6 +17,7 @@ from annotation.admin.people_forms import EnrolForm, MemberForm
 from annotation.admin.scope import scope_of
 from annotation.models import Membership, Pool, Project, Seat
 from annotation.services.members import current_members, remove_member, save_member
+from annotation.services.passwords import PASSWORD_ENDED
 
 LISTED_MEMBERS = 200
 
@@ -37,7 +39,8 @@ def members_tab(request: HttpRequest, project: Project) -> HttpResponse:
         member = project.memberships.filter(user=person).first()
         member = member or Membership(project=project, user=person)
         member.languages = list(dict.fromkeys(member.languages + form.cleaned_data["languages"]))
-        save_member(member)
+        if save_member(member):
+            warn_of_ended_password(request, person)
         messages.success(request, f"{person} annotates {display.languages_text(member)}.")
         return redirect(request.path)
     members = current_members(project).annotate(**answers_in(list(project.pools.all()), "user"))
@@ -83,9 +86,15 @@ class MemberInline(ScopedInline, admin.TabularInline):
         return field
 
 
-def save_members(formset: Any) -> None:
+def warn_of_ended_password(request: HttpRequest, person: User) -> None:
+    advice = "An admin can send them a new one-time link from their page under People."
+    messages.warning(request, f"{PASSWORD_ENDED.format(person)} {advice}")
+
+
+def save_members(request: HttpRequest, formset: Any) -> None:
     for member in formset.save(commit=False):
-        save_member(member)
+        if save_member(member):
+            warn_of_ended_password(request, member.user)
     for member in formset.deleted_objects:
         # As stored, because a row that is ticked for deletion is not validated.
         for stored in formset.get_queryset().filter(pk=member.pk):

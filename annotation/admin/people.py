@@ -14,11 +14,12 @@ from accounts.models import User
 from annotation.admin import display, person_pages
 from annotation.admin.base import ScopedAdmin
 from annotation.admin.filters import PeopleFilters
-from annotation.admin.members import MemberInline, answers_in, save_members
+from annotation.admin.members import MemberInline, answers_in, save_members, warn_of_ended_password
 from annotation.admin.people_forms import AccountForm, NewPersonForm
 from annotation.admin.scope import scope_of
 from annotation.models import Membership
 from annotation.services.members import save_member
+from annotation.services.passwords import end_known_password, note_new_password
 from annotation.services.people import deactivate
 from annotation.sql.locks import writing
 
@@ -135,11 +136,15 @@ class PersonAdmin(ScopedAdmin):
                 obj.save()
                 part = {name: chosen[name] for name in ("project", "role", "languages")}
                 save_member(Membership(user=obj, **part))
+            if "password" in changed:
+                note_new_password(obj, scope_of(request).user)
+            if "is_superuser" in changed and obj.is_superuser and end_known_password(obj, None):
+                warn_of_ended_password(request, obj)
         if "is_active" in changed and not obj.is_active:
             deactivate(obj)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        save_members(formset)
+        save_members(request, formset)
 
     def response_add(self, request: HttpRequest, obj: User, *args: Any, **kwargs: Any) -> Any:
         if not obj.has_usable_password():

@@ -17,6 +17,7 @@ from annotation.admin.confirming import ask, is_confirmed
 from annotation.admin.scope import Scope, scope_of
 from annotation.languages import language_name
 from annotation.reports.wording import counted
+from annotation.services.passwords import note_access
 from annotation.services.people import erase
 
 
@@ -62,6 +63,7 @@ def link_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def show_link(request: HttpRequest, person: User) -> HttpResponse:
     """On a page of its own, because a message would leave the link in a cookie."""
+    note_access(person, scope_of(request).user)
     context = {
         "title": f"One-time link for {person}",
         "person": person,

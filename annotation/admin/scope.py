@@ -62,6 +62,10 @@ class Scope:
         if self.user.is_superuser:
             return True
         elsewhere = ~Q(project__in=self.projects)
+        if person.kind == User.Kind.VISITOR:  # they may turn up in any public project
+            others = Project.objects.exclude(pk__in=[project.pk for project in self.projects])
+            if others.filter(access=Project.Access.PUBLIC).exists():
+                return False
         other_pools = Pool.objects.filter(elsewhere)
         return (
             not person.is_superuser

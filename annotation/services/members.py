@@ -10,6 +10,7 @@ from annotation.errors import Conflict, UserError
 from annotation.languages import language_code
 from annotation.models import Membership, Project, Seat
 from annotation.services.holds import drop_holds_of
+from annotation.services.passwords import end_known_password
 from annotation.services.pools import open_pools
 from annotation.services.seating import may_annotate
 from annotation.sql.locks import writing
@@ -60,11 +61,15 @@ def current_members(project: Project) -> QuerySet[Membership]:
     )
 
 
-def save_member(member: Membership) -> None:
-    """Store the person's role, languages and quota. Their standing and training stay as stored."""
+def save_member(member: Membership) -> bool:
+    """Store the person's role, languages and quota. Their standing and training stay as stored.
+
+    Returns whether wider rights have ended a password that some other lead may know.
+    """
     if member.pk is None and member.role == Membership.Role.ANNOTATOR and not member.languages:
-        return  # an admin needs no membership
+        return False  # an admin needs no membership
     with open_pools(member.project) as pools:
+        before = member.project.memberships.filter(user=member.user).first() or Membership()
         stored, _ = Membership.objects.update_or_create(
             project=member.project,
             user=member.user,
@@ -75,6 +80,11 @@ def save_member(member: Membership) -> None:
         for pool in pools:
             if not may_annotate(Annotator(member.user_id), leads, member.languages, pool.language):
                 drop_holds_of(pool, member.user_id)
+        return _rank(member) > _rank(before) and end_known_password(member.user, member.project)
+
+
+def _rank(member: Membership) -> int:
+    return 2 if member.role == Membership.Role.LEAD else int(bool(member.languages))
 
 
 def remove_member(member: Membership) -> None:

@@ -1,10 +1,13 @@
 """A lead runs their own project, and gets at nothing else."""
 
+from io import StringIO
 from types import SimpleNamespace
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
+from accounts.links import find_link
 from accounts.models import AccountRequest, User
 from annotation.models import Annotation, Membership, Project, Seat
 from tests.admin.helpers import client_of, listed, save
@@ -167,3 +170,64 @@ def test_a_lead_changes_a_shared_members_languages_and_approves_own_requests(wor
     approval = {"request": wish.pk, "decision": "approve", "languages": "en"}
     world.client.post("/admin/requests/", approval | {"project": world.other.name})
     assert User.objects.get(username="wish").memberships.get().project == project
+
+
+def widen(how, admin_client, world):
+    """Returns what the admin is told."""
+    page = f"{PEOPLE}{world.own.pk}/change/"
+    if how.startswith("--"):
+        told = StringIO()
+        call_command("add_annotator", "annotator1", *how.split(), stdout=StringIO(), stderr=told)
+        return told.getvalue()
+    if how == "admin":
+        save(admin_client, page, {"is_superuser": "on"})
+    elif how == "lead elsewhere":
+        row = {"memberships-1-project": world.other.pk, "memberships-1-role": "lead"}
+        save(admin_client, page, row | {"memberships-TOTAL_FORMS": 2})
+    else:
+        typed = {"name": "annotator1", "languages": "en"}
+        admin_client.post(f"/admin/p/{world.other.name}/members/", typed)
+    return admin_client.get("/admin/").text
+
+
+@pytest.mark.parametrize(
+    "how",
+    ["admin", "lead elsewhere", "member elsewhere", "--admin", "--lead --project secret-project"],
+)
+def test_wider_rights_end_what_a_lead_knows_of_an_account(world, admin_client, how):
+    page, kept_open = f"{PEOPLE}{world.own.pk}/", Client()
+    save(world.client, f"{page}change/", {"new_password": "known to the lead"})
+    assert kept_open.login(username="annotator1", password="known to the lead")
+    token = world.client.post(f"{page}link/").context["link"].split("/")[-2]
+
+    assert "password no longer works" in widen(how, admin_client, world)
+    assert not Client().login(username="annotator1", password="known to the lead")
+    assert kept_open.get("/me/").url.startswith("/accounts/login/")
+    assert find_link(token) is None
+
+
+def test_a_password_chosen_through_a_leads_link_ends_once(world, admin_client):
+    link = world.client.post(f"{PEOPLE}{world.own.pk}/link/").context["link"]
+    Client().post(link, dict.fromkeys(["new_password1", "new_password2"], "known to the lead"))
+    assert "password no longer works" in widen("member elsewhere", admin_client, world)
+    assert not Client().login(username="annotator1", password="known to the lead")
+    assert "password no longer works" not in widen("--admin", admin_client, world)
+
+
+def test_a_password_stays_if_no_lead_gains_by_it(world, admin_client):
+    page = f"{PEOPLE}{world.own.pk}/change/"
+    save(world.client, page, {"new_password": "known to the lead"})
+    widen("--lead --languages en,fi", admin_client, world)
+    assert Client().login(username="annotator1", password="known to the lead")
+    save(admin_client, page, {"new_password": "set by the admin", "is_superuser": "on"})
+    assert Client().login(username="annotator1", password="set by the admin")
+
+
+def test_a_lead_cannot_shut_a_visitor_out_of_anothers_public_project(world, project):
+    visitor = User.objects.create_user("visitor-1", kind=User.Kind.VISITOR)
+    rate(world.own_annotation.pair, visitor, "4", browser=1)
+    page = f"{PEOPLE}{visitor.pk}/"
+    assert world.client.get(f"{page}delete/").status_code == 200
+    Project.objects.filter(pk=world.other.pk).update(access="public")
+    save(world.client, f"{page}change/", {}, without=["is_active"])
+    assert User.objects.get(pk=visitor.pk).is_active

@@ -10,6 +10,7 @@ from annotation.errors import Conflict, UserError
 from annotation.management.base import ProjectCommand
 from annotation.models import Membership
 from annotation.services.members import language_codes, new_account, save_member
+from annotation.services.passwords import PASSWORD_ENDED, end_known_password, note_new_password
 from annotation.sql.locks import writing
 
 
@@ -51,12 +52,16 @@ class Command(ProjectCommand):
 
         with writing():
             user.save()
+            if options["password_stdin"]:
+                note_new_password(user, None)
             member.user = user
-            save_member(member)
+            ended = save_member(member) or (options["admin"] and end_known_password(user, None))
         role = "admin" if user.is_superuser else member.role
         languages = ", ".join(member.languages) or "any language"
         done = "Created" if is_new else "Changed"
         self.stderr.write(f"{done} {user}: {role}, {languages} in {project}.", str)
+        if ended:
+            self.stderr.write(PASSWORD_ENDED.format(user), self.style.WARNING)
         if member.standing in Membership.NOT_COUNTING:
             self.stderr.write(f"{user} is still excluded from {project}.", self.style.WARNING)
         if not options["password_stdin"]:
