@@ -14,6 +14,7 @@ from annotation.admin.scope import Scope, scope_of
 from annotation.errors import UserError
 from annotation.models.projects import DEFAULT_PROJECT
 from annotation.services.members import admit
+from annotation.services.passwords import note_access
 
 LISTED_REQUESTS = 30
 
@@ -68,5 +69,6 @@ def _decide(posted: Any, scope: Scope) -> str:
     if not form.is_valid():
         name, problems = next(iter(form.errors.items()))
         raise UserError(f"{wish.username} is still waiting. {name.capitalize()}: {problems[0]}")
-    admit(wish, form.cleaned_data["project"], form.cleaned_data["languages"])
+    person = admit(wish, form.cleaned_data["project"], form.cleaned_data["languages"])
+    note_access(person, scope.user)  # a lead can send a request in any name
     return f"Approved {wish.username}. Tell them that they can log in with the password they chose."

@@ -214,6 +214,15 @@ def test_a_password_chosen_through_a_leads_link_ends_once(world, admin_client):
     assert "password no longer works" not in widen("--admin", admin_client, world)
 
 
+def test_a_request_that_a_lead_approved_may_have_been_their_own(world, admin_client):
+    wish = AccountRequest.objects.create(username="wish", password=world.own.password)
+    approval = {"request": wish.pk, "decision": "approve", "languages": "en"}
+    world.client.post("/admin/requests/", approval)
+    assert Client().login(username="wish", password=PASSWORD)
+    save(admin_client, f"{PEOPLE}{User.objects.latest('id').pk}/change/", {"is_superuser": "on"})
+    assert not Client().login(username="wish", password=PASSWORD)
+
+
 def test_a_password_stays_if_no_lead_gains_by_it(world, admin_client):
     page = f"{PEOPLE}{world.own.pk}/change/"
     save(world.client, page, {"new_password": "known to the lead"})
