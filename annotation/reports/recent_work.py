@@ -15,6 +15,7 @@ from annotation.stats.assessment import NO_CHECK, Answers, assess
 MIN_ANSWERS = 15
 OWN_ANSWERS = 200
 OWN_SEATS = 12
+MAX_OWN_SEATS = 40
 PARTNER_SEATS = 40
 PARTNER_ANNOTATIONS = 3200  # on the partners' latest pairs, by anyone
 MAX_PER_PARTNER = 400
@@ -54,8 +55,11 @@ WHERE a.pair_id IN :pairs AND a.kind = {Kind.RATING}
 
 def judge_recent_work(project: Project, user_id: int) -> Judgement:
     seats = Seat.objects.filter(annotator_id=user_id, pool__project=project, answered__gt=0)
-    latest = seats.order_by("-last_ms").values_list("annotator_id", "browser", "pool_id")
-    own_seats = list(latest[:OWN_SEATS])
+    latest = list(seats.order_by("-last_ms")[:MAX_OWN_SEATS])
+    # Someone who keeps clearing their cookie has many browsers, with an answer or two in each.
+    if sum(seat.answered for seat in latest[:OWN_SEATS]) >= MAX_OWN_SEATS:
+        del latest[OWN_SEATS:]
+    own_seats = [(user_id, seat.browser, seat.pool_id) for seat in latest]
     # Each browser has an equal share, so a class is judged by its pupils and not by the busiest.
     own = _latest(own_seats, OWN_ANSWERS // max(len(own_seats), 1))
     if len(own) < MIN_ANSWERS:

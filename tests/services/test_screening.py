@@ -98,6 +98,14 @@ def test_a_class_behind_one_address_is_not_set_aside_even_with_a_hasty_pupil(wor
     assert {pupil.serving["progress"]["mine"] for pupil in pupils} == {21}
 
 
+def test_a_new_cookie_for_every_answer_does_not_hide_a_careless_visitor(work):
+    honest = [Browser(f"192.0.2.{n}") for n in range(1, 4)]
+    for _ in range(40):
+        work([*honest, Browser("192.0.2.9", always_good)], 1)
+    (member,) = set_aside()
+    assert member.user.seats.count() >= 15
+
+
 def test_someone_who_has_left_is_judged_once_others_have_caught_up(work):
     work([Browser("192.0.2.1", at_random)], 45)
     assert set_aside() == []
