@@ -104,7 +104,7 @@ def review(participant: Participant) -> Stage:
     with writing():
         participant.completed_ms = clock.now_ms()
         participant.save(update_fields=["completed_ms"])
-        membership.update(quota=_answered(study, participant.user_id))  # no unpaid work later
+        membership.update(quota=0)  # no unpaid work later, even if their answers are discarded
     return Stage.COMPLETED
 
 

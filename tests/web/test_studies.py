@@ -4,6 +4,8 @@ from django.test import Client
 
 from accounts.models import User
 from annotation.models import Annotation, Membership, Participant, Project, Study
+from annotation.reports.studies import participant_rows
+from annotation.services.deleting import delete_annotations
 from annotation.services.standing import set_standing
 from tests.builders import add_member, add_pairs
 
@@ -112,6 +114,25 @@ def test_a_second_study_has_the_same_annotator_and_a_quota_of_its_own(client, st
     assert CODE in ending(client, later)
     assert CODE in ending(client, study)
     assert (Annotation.objects.count(), User.objects.count()) == (5, 1)
+
+
+def test_answers_in_a_later_study_are_not_credited_to_an_unfinished_one(client, study, project):
+    join(client, study)
+    work(client, 1)
+    Study.objects.update(is_open=False)
+    later = make_study(project, quota=3)
+    join(client, later)
+    work(client)
+    rows = [*participant_rows(study), *participant_rows(later)]
+    assert [(row.status, row.answered) for row in rows] == [("started", 1), ("completed", 3)]
+
+
+def test_discarding_a_finished_participants_work_does_not_let_them_back_in(client, study):
+    join(client, study)
+    work(client)
+    assert CODE in ending(client, study)
+    delete_annotations(Annotation.objects.all())
+    assert call(client, "next", language="en").json()["notice"] == "quota"
 
 
 def test_a_link_cannot_fill_the_database(study):
