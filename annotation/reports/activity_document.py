@@ -1,6 +1,7 @@
 """The activity report as tables and charts."""
 
 from bisect import bisect_left
+from itertools import accumulate
 
 from annotation.languages import language_name
 from annotation.presenting.document import (
@@ -117,18 +118,29 @@ def _sessions(report: ActivityReport) -> list[Block]:
     if not lengths:
         return [Paragraph(NO_TIMES, "note")]
     counts = [0] * (bisect_left(LENGTH_LIMITS, lengths[-1].length) + 1)
+    shares = [0.0] * len(counts)
     for one in lengths:
-        counts[bisect_left(LENGTH_LIMITS, one.length)] += one.sessions
+        group = bisect_left(LENGTH_LIMITS, one.length)
+        counts[group] += one.sessions
+        shares[group] = one.cumulative_share
     firsts = [1, *(limit + 1 for limit in LENGTH_LIMITS)]
+    spans = list(map(_span, firsts, [*LENGTH_LIMITS, None]))[: len(counts)]
     across = "Annotations in the session"
+    numbers = Table(
+        "Sessions by length",
+        [Column(across), Column("Sessions", ","), Column("Cumulative share", ".1%")],
+        list(zip(spans, counts, accumulate(shares, max), strict=True)),
+        "The cumulative share is that of the annotations made in sessions up to this length.",
+    )
     return [
         BarChart(
-            title="Sessions by length",
+            title=numbers.title,
             x_label=across,
             y_label="Sessions",
             format=",",
-            categories=list(map(_span, firsts, [*LENGTH_LIMITS, None]))[: len(counts)],
+            categories=spans,
             series=[Series("Sessions", counts)],
+            numbers=numbers,
         ),
         XYChart(
             title="Cumulative share of annotations",

@@ -39,6 +39,14 @@ def test_sessions_and_times(project):
     assert report.times[0].seconds == [2, 4, 10, 299]
 
 
+def test_printed_reports_give_the_cumulative_share(project):
+    add_labelled(project, [{"a": "4"}] * 9, step_ms=1000)
+    add_labelled(project, [{"b": "4"}])
+    report = activity_report(select(project))
+    text = render(report, lambda: activity_document(report), "markdown")
+    assert "| 1 | 1 | 10.0% |\n| 2–5 | 0 | 10.0% |\n| 6–10 | 1 | 100.0% |" in text
+
+
 def test_a_burst_of_saves_after_an_outage_keeps_the_true_pace(project, monkeypatch):
     (pair, *_), who = add_pairs(project, 5), Annotator(add_member(project, "annotator1").pk, 0)
     monkeypatch.setattr(clock, "now_ms", lambda: START_MS)
