@@ -147,6 +147,17 @@ def test_any_script_is_shown_as_text_on_a_phone(new_page, project):
     assert_accessible(page)
 
 
+def test_a_short_sentence_leaves_its_room_to_a_long_one(new_page, project):
+    add_pairs(project, [("Short.", "我们今天晚上去看电影" * 14)])
+    add_member(project, "annotator1")
+    page = new_page(**PHONE)
+    log_in(page, "annotator1")
+
+    expect(page.locator("#sentence1")).to_have_text("Short.")
+    first, second = (half.bounding_box() for half in page.locator(".pair > div").all())
+    assert first["height"] < second["height"] / 2
+
+
 def test_a_visitor_annotates_on_a_scale_of_the_leads_own(page, transactional_db):
     scale = 'labels = [{value = "same", key = "s"}, {value = "<b>other", key = "o"}]'
     add_pairs(Project.objects.create(name="open", access="public", scale_source=scale), 3)
