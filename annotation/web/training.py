@@ -46,6 +46,7 @@ def training(request: HttpRequest, project: str, language: str) -> HttpResponse:
     context |= {
         "step": step,
         "pair": Pair.objects.get(pk=step.pair_id),
+        "is_visitor": desk.is_visitor,
         "is_tutorial": step.kind == Kind.TUTORIAL,
         "needed": needed(desk.project, step.total),
     }

@@ -112,7 +112,7 @@ def test_a_visitor_is_stored_only_on_answering(client, member, project):
     project.access, project.tutorial_pairs = "public", 0
     project.save()
     client.logout()
-    client.get(URL)
+    assert "We record your answers" in client.get(URL).text
     assert not User.objects.filter(kind="visitor").exists()
     for _ in range(3):
         answer(client, True)
