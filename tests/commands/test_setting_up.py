@@ -89,6 +89,12 @@ def test_an_existing_account_keeps_what_is_not_named(project):
     assert User.objects.get().check_password(PASSWORD)
 
 
+def test_a_member_of_another_project_gets_a_link_without_joining_this_one(project):
+    user = add_member(Project.objects.create(name="pilot"), "annotator1")
+    assert find_link(run("add_annotator annotator1").split("/")[-2]).user == user
+    assert not project.memberships.exists()
+
+
 def test_a_visitor_is_not_turned_into_an_account(project):
     User.objects.create(username="visitor-1", kind=User.Kind.VISITOR)
     with pytest.raises(CommandError, match="not an account"):

@@ -45,7 +45,9 @@ class Command(ProjectCommand):
             member.role = Membership.Role.LEAD
         if options["admin"]:
             user.is_superuser = user.is_staff = True
-        if not (member.languages or user.is_superuser or member.role == Membership.Role.LEAD):
+        leads = user.is_superuser or member.role == Membership.Role.LEAD
+        # An account that only needs a new password may well belong to another project.
+        if (is_new or options["languages"] is not None) and not (member.languages or leads):
             raise UserError("Say what the person annotates, as in --languages en,fi.")
         if options["password_stdin"]:
             user.set_password(_read_password())
@@ -57,7 +59,7 @@ class Command(ProjectCommand):
             member.user = user
             ended = save_member(member) or (options["admin"] and end_known_password(user, None))
         role = "admin" if user.is_superuser else member.role
-        languages = ", ".join(member.languages) or "any language"
+        languages = ", ".join(member.languages) or ("any language" if leads else "no language")
         done = "Created" if is_new else "Changed"
         self.stderr.write(f"{done} {user}: {role}, {languages} in {project}.", str)
         if ended:
