@@ -37,6 +37,7 @@ def erase(user: User) -> str | None:
     if user.kind == User.Kind.SIMULATED:
         raise Conflict(f"{user} is no person, and must stay marked as simulated.")
     deactivate(user)
+    _renumber_browsers(user)
     sessions = _sessions_of(user)
     with writing():
         Session.objects.filter(pk__in=sessions).delete()
@@ -63,6 +64,16 @@ def erase(user: User) -> str | None:
         )
         blank.save()
     return blank.username
+
+
+def _renumber_browsers(user: User) -> None:
+    """A visitor's cookie keeps its number, which would tie the old work to their next visit."""
+    seats = list(user.seats.exclude(browser=0).values_list("pool_id", "browser"))
+    fresh = {browser: 1 + secrets.randbits(52) for _, browser in seats}
+    for pool_id, browser in seats:
+        with open_pool(pool_id):
+            for rows in (user.seats, user.annotations):
+                rows.filter(pool=pool_id, browser=browser).update(browser=fresh[browser])
 
 
 def _sessions_of(user: User) -> list[str]:

@@ -142,6 +142,8 @@ def test_an_erased_visitor_comes_back_as_someone_new(admin_client, project):
     admin_client.post(f"{PEOPLE}{visitor.pk}/delete/", {"post": "yes"})
     assert not Address.objects.exists()
     assert annotate() != visitor
+    assert len(set(Annotation.objects.values_list("browser", flat=True))) == 2
+    assert_totals_are_right()
 
 
 def test_erasing_a_participant_removes_their_study_id_and_session(admin_client, project):
