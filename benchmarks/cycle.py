@@ -27,12 +27,15 @@ with open_pool(english.pk) as pool:
 
 
 def throughput(site: Installation, cycles: int) -> None:
-    team = [site.person(name) for name in corpus.ANNOTATORS[100:116]]
-    flat_out(team, cycles // TURNS)  # connections and plans are made once
     ours, bare = Timings(), Timings()
-    for _ in range(TURNS):
-        bare.add(flat_out(team, cycles // TURNS, bare=True))
-        ours.add(flat_out(team, cycles // TURNS))
+    with site.with_bare_view().serving() as twin:
+        names = corpus.ANNOTATORS[100:116]
+        for turn in range(TURNS + 1):
+            for timings, server in ((bare, twin), (ours, site)):
+                team = [server.person(name) for name in names]
+                result = flat_out(team, cycles // TURNS, bare=server is twin)
+                if turn:  # in the first, connections and plans are made
+                    timings.add(result)
     ratio = ours.per_second / bare.per_second
     row(
         f"16 annotators on one pool, {site.pairs:,} pairs",

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,9 +42,7 @@ class Cost:
 class Installation(Site):
     def __init__(self, folder: Path, database_url: str, pairs: int) -> None:
         folder.mkdir(parents=True)
-        super().__init__(
-            folder, database_url, DJANGO_SETTINGS_MODULE="benchmarks.settings", PYTHONPATH=str(ROOT)
-        )
+        super().__init__(folder, database_url, PYTHONPATH=str(ROOT))
         self.pairs = pairs
         self.run("project", "default")
 
@@ -52,8 +51,18 @@ class Installation(Site):
             self.time("import_pairs", pairs_file),
             self.time("import_annotations", annotations_file),
         )
-        self.sessions: dict[str, str] = json.loads(self.python(_LOG_EVERYONE_IN))
+        self.log_everyone_in()
         return costs
+
+    def log_everyone_in(self) -> None:
+        self.sessions: dict[str, str] = json.loads(self.python(_LOG_EVERYONE_IN))
+
+    def with_bare_view(self) -> "Installation":
+        """The same database, for a second server."""
+        twin = copy(self)
+        twin.environment = self.environment | {"DJANGO_SETTINGS_MODULE": "benchmarks.settings"}
+        twin.log_everyone_in()
+        return twin
 
     def python(self, code: str) -> str:
         return self.run("shell", "--no-imports", "--verbosity", "0", "--command", code).stdout

@@ -110,7 +110,8 @@ async def _work(
 
     for person in people:
         await person.connect()
-        await person.ask()
+        if not bare:
+            await person.ask()
     start = time.perf_counter()
     await asyncio.gather(*map(loop, people))
     timings.wall = time.perf_counter() - start

@@ -73,6 +73,8 @@ STATIC_ROOT = DATA_DIR / "collected"  # not served from; Heroku's build runs col
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["accounts.login_check.Backend"]
+SESSION_ENGINE = "accounts.login_check"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
