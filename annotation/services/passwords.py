@@ -49,4 +49,6 @@ def _records(person: User) -> list[Group]:
 
 
 def _has_rights(giver: User, project: Project | None) -> bool:
-    return giver.is_superuser or project in Project.objects.led_by(giver)
+    if project is None:
+        return giver.is_superuser
+    return Project.objects.led_by(giver).contains(project)
