@@ -169,7 +169,10 @@ def _under_header(
     if "\0" in "".join(cells):
         raise UserError(f"the header on line {line} holds a NUL character, which is not text.")
     header = list(cells)
-    if below and all(len(row) == len(header) + 1 and row[0].isdecimal() for _, row in below):
+    one_more = bool(below) and all(len(row) == len(header) + 1 for _, row in below)
+    if one_more and len(below) > 1 and not any(row[-1] for _, row in below):
+        header.append("")  # Every row but the header ends in a delimiter.
+    elif one_more and all(row[0].isdecimal() for _, row in below):
         # R numbers the rows and gives that column no cell in the header.
         numbers = [int(row[0][:18]) for _, row in below]
         has_id = plain(header[0]) in _usual_names("id", roles)

@@ -9,7 +9,7 @@ from itertools import chain
 from annotation.errors import UserError
 from annotation.formats.limits import MAX_ROW_CHARS
 from annotation.formats.rows import BadRow, Cells
-from annotation.formats.source import Source
+from annotation.formats.source import JOINED_MARK, Source
 from annotation.formats.text import unguard_formula
 
 MAX_LINES_READ_AGAIN = 1_000_000
@@ -48,10 +48,11 @@ def split_rows(
 
     while numbered := (again.popleft() if again else next(lines, None)):
         number, line = numbered
+        line = line.removeprefix(JOINED_MARK)
         if '"' not in line or quoting() == "no":
             cells = line.rstrip("\r\n").split(delimiter)
         else:
-            taken = [numbered]
+            taken = [(number, line)]
             feed = continued(taken, quoting() == "backslash")
             try:
                 cells = next(
@@ -92,7 +93,7 @@ def _is_well_formed(source: Source, style: str) -> bool:
         if '"' not in first:
             tabs = first.count("\t") or tabs
             continue
-        row = _lines_to_closing_quote(chain([first], lines), style)
+        row = _lines_to_closing_quote(chain([first.removeprefix(JOINED_MARK)], lines), style)
         text = "".join(row)
         if not _WELL_FORMED_ROW[style].fullmatch(text):
             return False

@@ -11,7 +11,7 @@ import orjson
 from annotation.errors import UserError
 from annotation.formats.limits import MAX_COLUMNS, MAX_JSON_DEPTH, MAX_ROW_CHARS
 from annotation.formats.rows import BadRow, NotText, Record
-from annotation.formats.source import Source, count_line_ends
+from annotation.formats.source import JOINED_MARK, Source, count_line_ends
 
 # A subtitle may start with "[Music]" or "{\an8}", so a bracket alone does not mean JSON.
 _JSON_START = re.compile(r'\s*(//.*\s+)?(\{\s*["}]|\[\s*([{\["]|\]\s*$))')
@@ -46,7 +46,7 @@ def _line_by_line(source: Source) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(source.lines(), 1):
         if not line.isspace():
             try:
-                yield number, _DECODER.decode(line)
+                yield number, _DECODER.decode(line.removeprefix(JOINED_MARK))
             except json.JSONDecodeError as error:
                 yield BadRow(number, f"not valid JSON ({error.msg}, column {error.pos + 1}).")
             except RecursionError:

@@ -36,10 +36,12 @@ class PairFile:
     def share_read(self) -> float:
         return self._source.position / max(self._source.size, 1)
 
+    def column_of(self, role: str) -> str:
+        return (self._table.late_roles | self.columns.roles).get(role, _NO_COLUMN)
+
     def __iter__(self) -> Iterator[PairRow | BadRow]:
         id_name, first_name, second_name, label_name, language_name = (
-            self.columns.roles.get(role, _NO_COLUMN)
-            for role in ("id", *SENTENCES, "label", "language")
+            self.column_of(role) for role in ("id", *SENTENCES, "label", "language")
         )
         new_row = tuple.__new__  # Half the time of calling the class, over millions of rows.
         for row in self._table.records():
@@ -100,7 +102,7 @@ def open_pairs(
 def open_annotations(
     path: str | Path, options: ReadOptions | None = None, name: str = ""
 ) -> Iterator[PairFile]:
-    """The annotator, time and `counted` of a row are among its extras: see `columns.roles`."""
+    """The annotator, time and `counted` of a row are among its extras: see `column_of`."""
     options = options or ReadOptions()
     with open_source(path, options.encoding, name) as source:
         yield PairFile(source, ANNOTATION_ROLES, options)

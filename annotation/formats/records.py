@@ -9,6 +9,7 @@ from annotation.formats.column_names import SENTENCES
 from annotation.formats.columns import (
     Columns,
 )
+from annotation.formats.limits import MAX_COLUMNS
 from annotation.formats.rows import BadRow, Cells, Record
 
 SAMPLE_ROWS = 200
@@ -42,6 +43,9 @@ def named_records(
     while strict and header and not header[len(names) - 1] and names[-1] in unused:
         unused.remove(names.pop())
     width = len(names)
+    # If the last column may be empty, a surplus empty cell can mean a stray delimiter before it.
+    ends_in_sentence = names[-1] in map(columns.roles.get, SENTENCES)
+    widest = MAX_COLUMNS if ends_in_sentence else len(header)
     # The SemEval layout has no header, several columns of metadata, the sentences, and on some
     # rows a credit for each sentence.
     credited = not header and width > 5 and columns.roles.get("sentence2") == names[-1]
@@ -59,7 +63,7 @@ def named_records(
         line, cells = row
         if credits and len(cells) == width + 2:
             yield line, dict(zip(names + credits, cells, strict=True))
-        elif len(cells) != width and (len(cells) < width or any(cells[width:])):
+        elif len(cells) != width and (not width < len(cells) <= widest or any(cells[width:])):
             yield BadRow(line, f"the table has {width} columns, but this row has {len(cells)}.")
         elif cells != header:  # Joining files repeats the header.
             record = dict(zip(names, cells))  # noqa: B905 (a keyword doubles the cost)

@@ -58,7 +58,12 @@ class BadRows:
             lines.append(f"{self.file_name}, line {line}: {what}")
             advice.update(dict.fromkeys(hints))
         if self._ranges:
-            spans = (f"{a}" if a == b else f"{a}-{b}" for a, b in sorted(self._ranges))
+            merged: list[list[int]] = []  # The passes of an import each find some.
+            for first, last in sorted(self._ranges):
+                if merged and merged[-1][1] >= first - 1:
+                    first = merged.pop()[0]
+                merged.append([first, last])
+            spans = (f"{a}" if a == b else f"{a}-{b}" for a, b in merged)
             more = f" and {self._unnamed:,} more" if self._unnamed else ""
             lines.append(f"{self.file_name}, further bad lines: {', '.join(spans)}{more}")
         return [*lines, *advice]

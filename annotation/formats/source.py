@@ -18,6 +18,9 @@ from annotation.formats.limits import MAX_ROW_CHARS
 from annotation.formats.text import quoted
 
 CHUNK_BYTES = 1 << 16
+JOINED_MARK = (
+    "\ufeff"  # Joining files leaves the later ones' byte-order marks at the start of a row.
+)
 
 # Python has these codecs, but no file is saved in them, and they can yield invalid text.
 _NOT_FILE_ENCODINGS = {"utf-7", "unicode-escape", "raw-unicode-escape", "idna", "punycode"}

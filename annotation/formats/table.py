@@ -1,12 +1,13 @@
 """Any supported file as named columns and a stream of records. The content names the format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
 
 from annotation.errors import UserError
 from annotation.formats import shapes
+from annotation.formats.column_names import USUAL_NAMES, parse_columns, plain
 from annotation.formats.columns import (
     Columns,
     Roles,
@@ -38,6 +39,7 @@ class Table:
     format: str  # for people to read: "TSV", "xlsx, sheet 'Pairs'"
     columns: Columns
     records: Callable[[], Iterator[Record | BadRow]]
+    late_roles: dict[str, str] = field(default_factory=dict)  # as `columns.roles`
 
 
 def open_table(source: Source, roles: Roles, options: ReadOptions) -> Table:
@@ -72,7 +74,21 @@ def _json(source: Source, start: str, roles: Roles, options: ReadOptions) -> Tab
     except UserError as error:
         raise _about(source, error) from None
     columns = Columns(names, {role: names[position] for role, position in found.items()}, grid)
-    return Table("JSON", columns, partial(json_records, source, start))
+    # A row need not have every key, so an id or a language may first turn up after the sample.
+    taken = {*names, *found, *parse_columns(options.columns, roles.all)}
+    late = {role: role for role in roles.all if role not in taken}
+    aliases = {name: role for role in late for name in USUAL_NAMES.get(role, ())}
+
+    def records() -> Iterator[Record | BadRow]:
+        seen = set(names)
+        for row in json_records(source, start):
+            if not isinstance(row, BadRow) and not seen.issuperset(record := row[1]):
+                for name in [name for name in record if name not in seen]:
+                    if (role := aliases.get(plain(name))) and role not in record:
+                        record[role] = record.pop(name)
+            yield row
+
+    return Table("JSON", columns, records, late)
 
 
 def _workbook(source: Source, roles: Roles, options: ReadOptions) -> Table:

@@ -62,6 +62,8 @@ def _written(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, int | float):
+        if not abs(value) < 1e15:  # A spreadsheet keeps 15 digits and has lost the rest.
+            return NotText(f"{value:.15g}")
         return str(int(value)) if value % 1 == 0 else f"{value:.15g}"
     if isinstance(value, date | time):
         return NotText(value.isoformat())

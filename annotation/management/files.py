@@ -3,13 +3,14 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
 
+from annotation.errors import UserError
 from annotation.formats.options import add_read_arguments
 from annotation.management.base import ProjectCommand, open_output
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from annotation.reports.exports import Export
     from annotation.services.importing.options import ImportOptions
     from annotation.services.importing.summary import Progress, Summary
+
+COMPRESSIONS = ("gz", "bz2", "xz")
 
 
 class ImportCommand(ProjectCommand):
@@ -45,6 +48,7 @@ class ImportCommand(ProjectCommand):
         return ImportOptions(**{name: options[name] for name in names if name in options})
 
     def handle(self, **options: Any) -> None:
+        refuse_overwriting(options["output"], options["files"])
         # Opened first, so that a bad --output is refused before anything is imported.
         with self._summary_stream(options["output"]) as write:
             with progress_bar() as progress:
@@ -83,12 +87,36 @@ class ExportCommand(ProjectCommand):
         parser.add_argument("--output", metavar="FILE", help="default: standard output")
 
     def format(self, options: dict[str, Any]) -> str:
-        ending = Path(options["output"] or "").suffix.lower().removeprefix(".")
+        name = Path(options["output"] or "")
+        ending = _ending(name.stem if _ending(name) in COMPRESSIONS else name)
         return options["format"] or (ending if ending in self.formats else "jsonl")
 
     def write(self, export: "Export", options: dict[str, Any]) -> None:
-        with open_output(options["output"]) as stream:
-            export.write(stream, self.format(options))
+        from xopen import xopen
+
+        compression = _ending(options["output"] or "")
+        with ExitStack() as stack:
+            stream = stack.enter_context(open_output(options["output"]))
+            if compression in COMPRESSIONS:
+                stream = stack.enter_context(xopen(stream, "wb", threads=0, format=compression))
+            if not export.write(stream, self.format(options)):
+                self.stderr.write(self.when_empty(options))
+
+    def when_empty(self, options: dict[str, Any]) -> str:
+        return "There is nothing to export yet."
+
+
+def refuse_overwriting(output: str | None, inputs: list[str]) -> None:
+    if (
+        output
+        and output != "-"
+        and any(Path(i).resolve() == Path(output).resolve() for i in inputs)
+    ):
+        raise UserError("--output would overwrite the input. Choose another name.")
+
+
+def _ending(path: str | Path) -> str:
+    return Path(path).suffix.lower().removeprefix(".")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain, islice
 from typing import IO, TYPE_CHECKING
 
 import orjson
@@ -49,10 +50,14 @@ class Export:
     fields: Sequence[str]
     rows: Generator[Row, None, None]
 
-    def write(self, stream: IO[bytes], format: str) -> None:
+    def write(self, stream: IO[bytes], format: str) -> bool:
+        """Returns whether there were any rows."""
         with closing(self.rows):  # If the reader goes away, the cursor must close at once.
-            rows = map(release_row, self.rows) if format == "opusparcus" else self.rows
-            stream.writelines(encode_table(format, self.fields, rows))
+            first = list(islice(self.rows, 1))
+            rows = chain(first, self.rows)
+            shaped = map(release_row, rows) if format == "opusparcus" else rows
+            stream.writelines(encode_table(format, self.fields, shaped))
+        return bool(first)
 
 
 def release_row(row: Row) -> Row:

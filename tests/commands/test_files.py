@@ -1,7 +1,10 @@
 """The import and export commands, as a user runs them."""
 
+import bz2
+import gzip
 import io
 import json
+import lzma
 import re
 import signal
 import subprocess
@@ -134,6 +137,24 @@ def test_exports_are_read_back(run, annotated, format):
     run("import_pairs", "p", "--project", "pairs")
     copies = records(run("export_pairs", "--status", "all", "--project", "pairs"))
     assert [list(p.values())[:4] for p in copies] == [list(p.values())[:4] for p in PAIRS]
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_an_output_is_compressed_as_its_name_says(run, annotated, tmp_path, ending, module):
+    run("export_pairs", "--output", f"out.csv.{ending}")
+    written = module.decompress((tmp_path / f"out.csv.{ending}").read_bytes())
+    assert written == run("export_pairs", "--format", "csv")
+
+
+def test_an_empty_export_says_why(project, capsys):
+    call_command("export_pairs")
+    assert capsys.readouterr() == ("", "No pair is accepted. `--status all` exports every pair.\n")
+
+
+def test_the_summary_never_replaces_an_input(run, annotated, tmp_path):
+    with pytest.raises(CommandError, match="--output"):
+        run("import_annotations", "ratings.csv", "--output", "./ratings.csv")
+    assert (tmp_path / "ratings.csv").read_text() == RATINGS
 
 
 def test_annotations_and_their_pseudonyms(run, annotated):

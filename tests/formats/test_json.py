@@ -24,6 +24,11 @@ def test_layouts(read, content):
     assert read(content) == [tuple(row.values()) for row in ROWS]
 
 
+def test_keys_that_the_first_rows_lack(rows_of):
+    rows = rows_of(f"{GOOD}\n" * 50 + '{"sentence1": "c", "sentence2": "d", "id": 7, "Lang": "fi"}')
+    assert (rows[-1].id, rows[-1].language, rows[-1].extras) == ("7", "fi", {})
+
+
 def test_values_are_kept_as_written(rows_of):
     content = (
         '{"id": 12345678901234567890123, "sentence1": 1.50, "sentence2": "null", '

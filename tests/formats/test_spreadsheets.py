@@ -82,7 +82,7 @@ def test_numbers_titles_and_empty_rows(rows_of):
     assert [row[:4] for row in found] == [(5, "7", "1984", "2.5"), (7, "8", "a", "TRUE")]
 
 
-@pytest.mark.parametrize("cell", [datetime.date(2024, 1, 2), "#NAME?"])
+@pytest.mark.parametrize("cell", [datetime.date(2024, 1, 2), "#NAME?", 12345678901234567890])
 def test_a_sentence_that_the_spreadsheet_has_mangled_is_a_bad_row(read, cell):
     with pytest.raises(UserError, match=r"line 2: sentence 1 is .* not store as text"):
         read(xlsx(pairs=[HEADER, [1, cell, "Half."]]))

@@ -38,7 +38,7 @@ SAME_AS_CLEAN = {
     "header spelling": CLEAN.replace(HEADER, " ID \tSentence 1\tSENTENCE_2 \n"),
     "trailing separator": CLEAN.replace("\n", "\t\n"),
     "spaces around values": CLEAN.replace("\t", " \t "),
-    "two files joined": CLEAN.replace("2\tnull", HEADER + "2\tnull"),
+    "two files joined": CLEAN.replace("2\tnull", "\ufeff" + HEADER + "2\tnull"),
 }
 
 
@@ -121,6 +121,11 @@ def test_a_stray_quote_in_csv_costs_one_row(read):
     first, second = str(refusal.value).splitlines()
     assert "line 2: a quote is not closed" in first
     assert "line 5: the table has 2 columns, but this row has 3" in second
+
+
+def test_a_stray_comma_is_not_hidden_by_an_empty_last_column(read):
+    with pytest.raises(UserError, match="line 2: the table has 4 columns"):
+        read("id,sentence1,sentence2,label\n1,Hello, world,Hi,\n2,A,B,1\n")
 
 
 def test_only_csv_loses_the_formula_guard(read):

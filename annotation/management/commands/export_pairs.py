@@ -27,3 +27,8 @@ class Command(ExportCommand):
         consensus = exports.fitted_consensus(project, options["consensus"])
         export = exports.pair_export(project, options["language"], options["status"], consensus)
         self.write(export, options)
+
+    def when_empty(self, options: dict[str, Any]) -> str:
+        if options["status"] == "all":
+            return super().when_empty(options)
+        return f"No pair is {options['status']}. `--status all` exports every pair."

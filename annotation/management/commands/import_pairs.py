@@ -22,7 +22,9 @@ class Command(ImportCommand):
             help="leave out pairs whose edit distance over the shorter sentence's length is under "
             "this; Opusparcus used 0.4 (default: keep all)",
         )
-        parser.add_argument("--limit", type=int, metavar="N", help="read only the first N pairs")
+        parser.add_argument(
+            "--limit", type=int, metavar="N", help="stop after N pairs that pass --min-edit-ratio"
+        )
         parser.add_argument(
             "--sample", type=int, metavar="N", help="take N random pairs, in the file's order"
         )

@@ -62,7 +62,7 @@ class StagedRatings:
     ) -> None:
         about = FileSummary.of(file)
         summary.files.append(about)
-        names = [file.columns.roles.get(role, "\0") for role in ("annotator", "time", "counted")]
+        names = [file.column_of(role) for role in ("annotator", "time", "counted")]
         before = self.count
         rows = iter(file)
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
