@@ -47,8 +47,11 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def _jsonl(fields: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
     for batch in _batches(rows):
-        lines = map(orjson.dumps, map(dict, map(zip, repeat(fields), batch)))
-        chunk = b"\n".join(lines) + b"\n"
+        # Not `join`, which would keep a thousand of orjson's oversized buffers alive at once.
+        lines = bytearray()
+        for record in map(dict, map(zip, repeat(fields), batch)):
+            lines += orjson.dumps(record, None, orjson.OPT_APPEND_NEWLINE)
+        chunk = bytes(lines)
         if not chunk.isascii():
             # JSON allows these unescaped, but `str.splitlines` would cut a record at them.
             for character, escape in _LINE_BREAKS.items():
