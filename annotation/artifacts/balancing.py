@@ -27,6 +27,7 @@ class Balanced:
     estimator_auc: float
     held_out_rows: int
     hyp_auc: Change
+    hyp_auc_error: float  # the standard error of the figure after
     norm_accuracy: Change
     effective_sample_size: float
     effective_share: float
@@ -69,7 +70,8 @@ def balance(
             rows=len(corpus),
             estimator_auc=training.estimator_auc.value,
             held_out_rows=training.held_out_rows,
-            hyp_auc=Change(training.hyp_auc(None), training.hyp_auc(chosen)),
+            hyp_auc=Change(training.hyp_auc(None).value, training.hyp_auc(chosen).value),
+            hyp_auc_error=training.hyp_auc(chosen).error,
             norm_accuracy=Change(training.norm_accuracy(None), training.norm_accuracy(chosen)),
             effective_sample_size=effective_share(own) * len(own),
             effective_share=effective_share(own),

@@ -40,7 +40,7 @@ class Training:
     ) -> None:
         self.corpus, self.models, self.recipe, self.progress = corpus, models, recipe, progress
         self._groups = corpus.groups(recipe.view)
-        self._hyp_aucs: dict[Weighting | None, float] = {}
+        self._hyp_aucs: dict[Weighting | None, Auc] = {}
 
     @cached_property
     def probabilities(self) -> np.ndarray:
@@ -64,18 +64,18 @@ class Training:
         """The weighting after which a fresh Hyp is at chance; uniform if there is no artifact."""
         if not self.estimator_auc.shows_artifact:
             return UNIFORM
-        return Residual(search_strength(lambda strength: self.hyp_auc(Residual(strength))))
+        return Residual(search_strength(lambda strength: self.hyp_auc(Residual(strength)).value))
 
     @property
     def held_out_rows(self) -> int:
         return sum(len(split.held_out) for split in self._splits)
 
-    def hyp_auc(self, weighting: Weighting | None) -> float:
+    def hyp_auc(self, weighting: Weighting | None) -> Auc:
         """Of a fresh Hyp on the held-out rows, trained on the others with this weighting."""
         if weighting not in self._hyp_aucs:
             scores = self._trial(self.models.hyp, self._hyp_inputs, weighting, self._splits)
-            auc = self._hyp_aucs[weighting] = macro_auc(*scores).value
-            self.progress(f"Held-out Hyp AUC {auc:.3f}, {weighting or UNWEIGHTED}")
+            auc = self._hyp_aucs[weighting] = macro_auc(*scores)
+            self.progress(f"Held-out Hyp AUC {auc.value:.3f}, {weighting or UNWEIGHTED}")
         return self._hyp_aucs[weighting]
 
     def norm_accuracy(self, weighting: Weighting | None) -> float:
@@ -120,9 +120,7 @@ class Training:
         part = deal_folds(self._groups, self.corpus.y, _PARTS, self.recipe.seed + 1)
         turns = range(min(_PARTS, math.ceil(self.recipe.held_out * _PARTS / len(part))))
         couples = [(turn, other) for turn in turns for other in range(turn + 1, _PARTS)]
-        self.progress(
-            f"Cross-predicting again without {np.isin(part, turns).sum():,} held-out rows"
-        )
+        self.progress(f"Cross-predicting again, holding out {len(turns)} of {_PARTS} parts in turn")
         unseen = [np.isin(part, couple) for couple in couples]
         predictions = self._predict_unseen(unseen)
         splits = []

@@ -52,7 +52,8 @@ def _language(report: BalanceReport, result: Balanced) -> list[Block]:
             f"{result.estimator_auc:.3f}.",
         ),
     ]
-    if result.method != "uniform" and abs(hyp.after - CHANCE) > _AT_CHANCE:
+    leeway = max(_AT_CHANCE, 2 * result.hyp_auc_error)
+    if result.method != "uniform" and abs(hyp.after - CHANCE) > leeway:
         state = "part of the artifact is left" if hyp.after > CHANCE else "the artifact is inverted"
         advice = (
             "No strength came closer. That happens with few rows, or if a cue decides the label."

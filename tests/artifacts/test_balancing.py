@@ -113,6 +113,12 @@ def test_a_cue_that_decides_the_label_is_reported_as_left_in():
     assert "part of the artifact is left" in balance_document(report).sections[0].blocks[-1].text
 
 
+def test_noise_on_few_rows_is_not_called_an_artifact():
+    _, report = balanced(planted(120, 0.5, 0.5), InverseProbability(0.01), Recipe(folds=2))
+    assert abs(report.languages["all"].hyp_auc.after - 0.5) > 0.03
+    assert "not at chance" not in repr(balance_document(report))
+
+
 def test_norm_is_not_misled_by_a_premise_that_it_met_with_the_other_label():
     firsts, seconds = planted(200), planted(400, 0, 0, seed=1)
     rows = [
