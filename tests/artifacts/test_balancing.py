@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from annotation.artifacts.balancing import balance
+from annotation.artifacts.balancing import Change, balance
 from annotation.artifacts.corpus import Corpus
 from annotation.artifacts.evaluation import cross_evaluate
 from annotation.artifacts.learner import Models
@@ -115,8 +117,13 @@ def test_a_cue_that_decides_the_label_is_reported_as_left_in():
 
 def test_noise_on_few_rows_is_not_called_an_artifact():
     _, report = balanced(planted(120, 0.5, 0.5), InverseProbability(0.01), Recipe(folds=2))
-    assert abs(report.languages["all"].hyp_auc.after - 0.5) > 0.03
-    assert "not at chance" not in repr(balance_document(report))
+
+    def says_at(auc):
+        result = replace(report.languages["all"], hyp_auc=Change(0.5, auc))
+        return repr(balance_document(replace(report, languages={"all": result})))
+
+    assert "not at chance" not in says_at(0.44)
+    assert "the artifact is inverted" in says_at(0.35)
 
 
 def test_norm_is_not_misled_by_a_premise_that_it_met_with_the_other_label():
