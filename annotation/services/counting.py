@@ -61,14 +61,14 @@ def recount(pool: OpenPool, pair: PairState) -> Derived:
         elif rating.origin == Origin.IMPORTED:
             rating.counted = True
 
-    takes_ratings = pair.check_code is None
+    is_check = pair.check_code is not None
     # With tie-breakers switched off, a pair stops waiting for one.
     has_extra = sum(rating.counted for rating in ratings) > pool.per_pair
     tie_break = bool(pair.derived.tie_break and (pool.tie_breaker or has_extra))
-    codes = _fill_places(ratings, pool.per_pair + tie_break if takes_ratings else 0)
+    codes = _fill_places(ratings, pool.per_pair + tie_break)
     if (
         pool.tie_breaker
-        and takes_ratings
+        and not is_check
         and not tie_break
         and pair.verdict_code is None
         and len(codes) == pool.per_pair
@@ -88,7 +88,7 @@ def recount(pool: OpenPool, pair: PairState) -> Derived:
         status = Pair.Status.ACCEPTED
     elif result.discard_reason:
         status = Pair.Status.DISCARDED
-    elif not takes_ratings:
+    elif is_check:
         status = Pair.Status.CHECK_ONLY
     else:
         status = Pair.Status.STARTED if codes else Pair.Status.UNSEEN

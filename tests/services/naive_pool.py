@@ -86,12 +86,12 @@ class NaivePool:
         candidates = [rating for rating in pair.ratings if rating.person not in self.excluded]
         for rating in candidates:
             rating.counted |= rating.imported
-        if pair.is_check:
-            return
         for rating in candidates:
             rating.counted |= len(pair.counted) < self.places(pair)
         codes = tuple(SCALE.code(rating.label) for rating in pair.counted)
-        may_break_tie = self.tie_breaker and not (pair.tie_break or pair.has_verdict)
+        may_break_tie = self.tie_breaker and not (
+            pair.tie_break or pair.has_verdict or pair.is_check
+        )
         if may_break_tie and len(codes) == self.per_pair and outcome(SCALE, codes).disputed:
             pair.tie_break = True
             self.fill(pair)

@@ -1,5 +1,6 @@
 from annotation.models import Pair, Pool
 from annotation.services import projects
+from annotation.services.standing import set_standing
 from tests.builders import add_member, add_pairs, rate
 
 
@@ -29,3 +30,14 @@ def test_switching_tie_breakers_off_finishes_the_pairs_that_wait_for_one(project
     project.tie_breaker = False
     projects.save_project(project)
     assert list(statuses.all()) == [Pair.Status.DISCARDED, Pair.Status.ACCEPTED]
+
+
+def test_a_finished_check_pair_returns_to_the_corpus_when_an_exclusion_is_undone(project):
+    (pair,) = add_pairs(project, 1)
+    people = [add_member(project, name) for name in "ab"]
+    for person in people:
+        rate(pair, person, "4")
+    Pair.objects.update(check_code=3)
+    for standing, status in [("excluded", Pair.Status.CHECK_ONLY), ("good", Pair.Status.ACCEPTED)]:
+        set_standing(project, people[0].pk, standing)
+        assert Pair.objects.get().status == status
