@@ -30,7 +30,7 @@ class SessionStore(db.SessionStore):
                 [self.session_key, now],
             )
             if row := cursor.fetchone():
-                return Session(session_key=self.session_key, session_data=row[0])
+                return Session(session_data=row[0])
         self._session_key = None
         return None
 

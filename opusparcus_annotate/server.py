@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 import struct
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -94,6 +95,8 @@ class Server(BaseApplication):
         get_resolver().reverse_dict  # noqa: B018
         connections.close_all()
         gc.freeze()
+        # A thread that holds a database lock must not wait Python's usual 5 ms for its turn.
+        sys.setswitchinterval(0.0002)
         return application
 
 

@@ -8,7 +8,7 @@ BLOCK_SIZE = 1 << 16
 
 
 class Pool(models.Model):
-    """One language of a project. Whoever changes its pairs or annotations locks this row first."""
+    """One language of a project. Whoever changes it takes its lock first, in services.pools."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pools")
     language = models.CharField(max_length=35)

@@ -48,7 +48,8 @@ annotator_id = :annotator AND id <= (
 
 def renew_holds(pool: OpenPool, sitter: Sitter, now: int) -> list[HeldPair]:
     """What the person still holds, in serving order. Expired holds, anyone's, are freed first."""
-    _drop(pool, "expires_ms <= :now", now=now)
+    if sitter.first_expiry_ms is not None and sitter.first_expiry_ms <= now:
+        _drop(pool, "expires_ms <= :now", now=now)
     mine = _holder(pool, sitter.who)
     held = [HeldPair(*row[1:]) for row in sorted(rows(_HELD, **mine))]
     if held:

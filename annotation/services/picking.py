@@ -24,7 +24,7 @@ _NOT_HELD_BY_ME = """
 (SELECT COUNT(*) FROM annotation_hold h WHERE h.pair_id = p.id AND h.annotator_id = :me) = 0
 """
 _OPEN = f"""
-SELECT {_TEXT}, p.position FROM annotation_pair p
+SELECT {_TEXT}, p.status, p.position FROM annotation_pair p
 WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{first}} AND :last
   AND p.counted + (SELECT COUNT(*) FROM annotation_hold h
                    WHERE h.pair_id = p.id AND h.kind = {Kind.RATING})
@@ -37,8 +37,13 @@ _BOOKMARK = """
 COALESCE((SELECT bookmark FROM annotation_seat
           WHERE annotator_id = :me AND browser = :browser AND pool_id = :pool), 0)
 """
-_HALF_DONE = Frequent(_OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK))
-_UNSEEN = Frequent(_OPEN.format(status=Pair.Status.UNSEEN, first=0))
+# Both databases run the parts of a UNION ALL in order, and stop once they have enough.
+_NEXT = Frequent(f"""
+SELECT * FROM ({_OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK)}) AS half_done
+UNION ALL
+SELECT * FROM ({_OPEN.format(status=Pair.Status.UNSEEN, first=0)}) AS unseen
+LIMIT :wanted
+""")
 _HELD_BY_OTHERS = Frequent(f"""
 SELECT 1 FROM annotation_hold held
 WHERE held.pool_id = :pool
@@ -75,19 +80,18 @@ SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
 
 def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[HeldPair]:
     """Half-done pairs first, then unseen ones, each in import order."""
-    search = {
-        "pool": pool.id,
-        "me": sitter.who.user_id,
-        "browser": sitter.who.browser,
-        "per_pair": pool.per_pair,
-        "last": pool.visible_through,
-    }
-    found = rows(_HALF_DONE, **search, wanted=wanted)
-    closed_through = found[0][-1] if found else sitter.last_half_done
-    advance_bookmark(pool, sitter.who, sitter.bookmark, closed_through)
-    if len(found) < wanted:
-        found += rows(_UNSEEN, **search, wanted=wanted - len(found))
-    return [HeldPair._make((*row[:-1], Kind.RATING, now)) for row in found]
+    found = rows(
+        _NEXT,
+        pool=pool.id,
+        me=sitter.who.user_id,
+        browser=sitter.who.browser,
+        per_pair=pool.per_pair,
+        last=pool.visible_through,
+        wanted=wanted,
+    )
+    half_done = (position for *_, status, position in found if status == Pair.Status.STARTED)
+    advance_bookmark(pool, sitter.who, sitter.bookmark, next(half_done, sitter.last_half_done))
+    return [HeldPair._make((*row[:-2], Kind.RATING, now)) for row in found]
 
 
 def others_hold_pairs(pool: OpenPool, sitter: Sitter) -> bool:

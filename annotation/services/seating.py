@@ -16,6 +16,7 @@ class Sitter:
     answered: int
     bookmark: int
     last_half_done: int  # the position of the pool's last half-done pair
+    first_expiry_ms: int | None  # of anyone's hold in the pool
     in_good_standing: bool
     lacks_training: bool
     quota: int | None
@@ -25,7 +26,8 @@ _SITTER = Frequent(f"""
 SELECT u.is_superuser, m.role, CAST(m.languages AS text), m.standing, m.training, m.quota,
        s.answered, s.bookmark,
        (SELECT position FROM annotation_pair
-        WHERE pool_id = :pool AND status = {Pair.Status.STARTED} ORDER BY position DESC LIMIT 1)
+        WHERE pool_id = :pool AND status = {Pair.Status.STARTED} ORDER BY position DESC LIMIT 1),
+       (SELECT MIN(expires_ms) FROM annotation_hold WHERE pool_id = :pool)
 FROM accounts_user u
 LEFT JOIN annotation_membership m ON m.user_id = u.id AND m.project_id = :project
 LEFT JOIN annotation_seat s ON s.annotator_id = u.id AND s.browser = :browser AND s.pool_id = :pool
@@ -55,7 +57,8 @@ def _sitter(
     )
     if not found:
         raise Forbidden("Your account is closed.")
-    is_superuser, role, assigned, standing, training, quota, answered, bookmark, last = found[0]
+    is_superuser, role, assigned, standing, training, quota = found[0][:6]
+    answered, bookmark, last_half_done, first_expiry_ms = found[0][6:]
     leads = is_superuser or role == Membership.Role.LEAD
     if not may_annotate(who, leads, json.loads(assigned or "[]"), language):
         raise Forbidden(f"You have not been assigned the language {language} in this project.")
@@ -63,7 +66,8 @@ def _sitter(
         who=who,
         answered=answered or 0,
         bookmark=bookmark or 0,
-        last_half_done=last or 0,
+        last_half_done=last_half_done or 0,
+        first_expiry_ms=first_expiry_ms,
         in_good_standing=standing not in Membership.NOT_COUNTING,
         lacks_training=has_training and not leads and training != Membership.Training.PASSED,
         quota=quota,

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from django.db import connection, transaction
 
-from annotation.sql.statements import Frequent, run
+from annotation.sql.statements import Frequent, few_round_trips, run
 
-# NO KEY lets an import go on adding pairs that refer to the pool. The settings, which last for
-# the transaction, keep to plans that walk an index: a plan made while a table was small is kept.
-_LOCK_POOL = Frequent("""
+_POOL_LOCKS = 0x706F6F  # any number that no other advisory lock uses
+# An advisory lock is handed on in order, whereas all who wait for an updated row wake and race.
+# The settings, which last for the transaction, keep to plans that walk an index: a plan is kept,
+# and one made while a table was small would scan it.
+_LOCK_POOL = Frequent(f"""
 SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
        set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-       set_config('enable_sort', 'off', true)
-FROM annotation_pool WHERE id = :pool FOR NO KEY UPDATE
+       set_config('enable_sort', 'off', true), pg_advisory_xact_lock({_POOL_LOCKS}, :pool)
 """)
 
 
@@ -38,6 +39,9 @@ def writing() -> Iterator[None]:
 def pool_turn(pool_id: int) -> Iterator[None]:
     """A transaction in which nobody else changes this pool. Lock several in the order of id."""
     with writing():
-        if connection.vendor == "postgresql":
+        if connection.vendor == "sqlite":
+            yield
+            return
+        with few_round_trips():
             run(_LOCK_POOL, pool=pool_id)
-        yield
+            yield

@@ -4,7 +4,9 @@ Parameters are written `:name`, and `column IN :name` takes a list of integers.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
@@ -43,12 +45,17 @@ class _Translated(NamedTuple):
 
 
 _prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+_held_back: ContextVar[list[bytes] | None] = ContextVar("held_back", default=None)
 
 
 def rows(statement: str, **values: Any) -> list[Row]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         translated = _ready(cursor, statement)
-        cursor.execute(translated.text, translated.bind(values))
+        if held_back := _held_back.get():
+            held_back.append(cursor.mogrify(translated.text, translated.bind(values)))
+            _send(cursor, held_back)
+        else:
+            cursor.execute(translated.text, translated.bind(values))
         return cursor.fetchall()
 
 
@@ -75,8 +82,45 @@ def run_steps(steps: list[Step]) -> None:
                 cursor.execute(translated.text, batch[0])
             else:
                 cursor.executemany(translated.text, batch)
-        if script:
-            cursor.execute(b";".join(script).decode())
+        held_back = _held_back.get()
+        if held_back is not None and isinstance(steps[0][0], Frequent):
+            held_back += script
+        elif script:
+            _send(cursor, script)
+
+
+@contextmanager
+def few_round_trips() -> Iterator[None]:
+    """Within a PostgreSQL transaction, send frequent writes along with the next read.
+
+    Each round trip made while holding a lock is a wait for everyone else. Nothing is reordered:
+    any other statement, the ORM's included, sends what has been held back first.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    held_back: list[bytes] = []
+
+    def flush() -> None:
+        if held_back:
+            with database.cursor() as cursor:
+                _send(cursor, held_back)
+
+    def in_order(execute: Callable[..., Any], *arguments: Any) -> Any:
+        flush()
+        return execute(*arguments)
+
+    token = _held_back.set(held_back)
+    try:
+        with database.execute_wrapper(in_order):
+            yield
+            flush()
+    finally:
+        _held_back.reset(token)
+
+
+def _send(cursor: CursorWrapper, script: list[bytes]) -> None:
+    text = b";".join(script).decode()
+    script.clear()
+    cursor.execute(text)
 
 
 def _ready(cursor: CursorWrapper, statement: str) -> _Translated:
