@@ -19,7 +19,10 @@ TIMES = 10
 
 
 def enlarged(rows: Sequence[Example]) -> list[Example]:
-    """The rows and spliced ones. Copies would share a fold and bring no new word pairs."""
+    """The rows and spliced ones. Copies would share a fold and bring no new word pairs.
+
+    The halves recur with their label, so the artifact is far stronger: this is for timing only.
+    """
     chance = random.Random(0)
     by_label: dict[str, list[Example]] = {}
     for row in rows:
