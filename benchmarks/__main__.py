@@ -66,8 +66,9 @@ def _measure(
             pages.pages(large)
         if "cycle" in options.only:
             cycle.flatness(small, large, cycles=250)
-            cycle.throughput(small, cycles=2500)
-            cycle.throughput(large, cycles=5000)
+            for site in (small, large):
+                cycle.throughput(site, 2500, list(corpus.LANGUAGES))
+                cycle.throughput(site, 2500, ["en"])
         if "crowd" in options.only:
             more = files / "more-pairs.tsv"
             if not more.exists():

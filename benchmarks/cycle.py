@@ -26,19 +26,19 @@ with open_pool(english.pk) as pool:
 """
 
 
-def throughput(site: Installation, cycles: int) -> None:
+def throughput(site: Installation, cycles: int, languages: list[str]) -> None:
     ours, bare = Timings(), Timings()
     with site.with_bare_view().serving() as twin:
         names = corpus.ANNOTATORS[100:116]
         for turn in range(TURNS + 1):
             for timings, server in ((bare, twin), (ours, site)):
-                team = [server.person(name) for name in names]
+                team = list(map(server.person, names, cycle(languages)))
                 result = flat_out(team, cycles // TURNS, bare=server is twin)
                 if turn:  # in the first, connections and plans are made
                     timings.add(result)
     ratio = ours.per_second / bare.per_second
     row(
-        f"16 annotators on one pool, {site.pairs:,} pairs",
+        f"16 annotators in {', '.join(languages)}; {site.pairs:,} pairs",
         f"{ours.per_second:.0f}/s, {ratio:.2f} of the bare view's {bare.per_second:.0f}/s;"
         f" {len(ours.errors)} errors",
         "0.75, no errors",

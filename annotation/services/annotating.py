@@ -10,8 +10,8 @@ from annotation.models import Note
 from annotation.services import holds, picking, tickets
 from annotation.services.counting import Answer, PairState
 from annotation.services.editing import revise
-from annotation.services.pools import OpenPool, open_pool
-from annotation.services.seating import Sitter, seat
+from annotation.services.pools import OpenPool
+from annotation.services.seating import Sitter, sit_down
 from annotation.services.settling import load_pairs, settle
 from annotation.services.tickets import Ticket
 
@@ -35,8 +35,8 @@ class Serving:
 
 
 def next_pairs(pool_id: int, who: Annotator, hold: int = 1) -> Serving:
-    with open_pool(pool_id) as pool:
-        return _serve(pool, seat(pool, who), hold, clock.now_ms())
+    with sit_down(pool_id, who) as (pool, sitter):
+        return _serve(pool, sitter, hold, clock.now_ms())
 
 
 def save_answer(
@@ -49,8 +49,7 @@ def save_answer(
 ) -> Serving:
     """Store an answer, or correct the one that this pair already has, and serve the next pairs."""
     ticket = tickets.unseal(sealed_ticket, who)
-    with open_pool(tickets.pool_of(sealed_ticket)) as pool:
-        sitter = seat(pool, who)
+    with sit_down(tickets.pool_of(sealed_ticket), who) as (pool, sitter):
         label_code = pool.scale.code(label)
         pair = _pair_of(pool, ticket)
         now = clock.now_ms()
@@ -80,8 +79,7 @@ def save_answer(
 def leave_note(sealed_ticket: str, who: Annotator, text: str) -> None:
     """Set the person's note on a pair; an empty text removes it."""
     ticket = tickets.unseal(sealed_ticket, who)
-    with open_pool(tickets.pool_of(sealed_ticket)) as pool:
-        seat(pool, who)
+    with sit_down(tickets.pool_of(sealed_ticket), who) as (pool, _):
         note: dict[str, Any] = {"pair_id": _pair_of(pool, ticket).id, "author_id": who.user_id}
         if text.strip():
             Note.objects.update_or_create(**note, defaults={"text": text.strip()})

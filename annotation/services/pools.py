@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from annotation.errors import NotFound
 from annotation.models import Project
 from annotation.scales import Scale, load_scale
 from annotation.sql.locks import pool_turn, writing
-from annotation.sql.statements import Frequent, rows
+from annotation.sql.statements import Frequent, Row, rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,19 @@ class OpenPool:
     repeat_gap: int
     has_training: bool
 
+    @classmethod
+    def from_rules(cls, found: list[Row]) -> "OpenPool":
+        """From a query whose first columns are those of RULES."""
+        if not found:
+            raise NotFound("These pairs have been removed.")
+        pool_id, scale_source, *rules = found[0][:RULE_COLUMNS]
+        return cls(pool_id, load_scale(scale_source), *rules)
 
-_RULES = Frequent("""
-SELECT j.scale_source, j.id, o.language, o.visible_through, j.per_pair, j.hold_seconds,
-       j.tie_breaker, j.check_rate, j.repeat_rate, j.repeat_gap,
+
+RULE_COLUMNS = len(fields(OpenPool))
+RULES = Frequent("""
+SELECT o.id, j.scale_source, o.project_id, o.language, o.visible_through, j.per_pair,
+       j.hold_seconds, j.tie_breaker, j.check_rate, j.repeat_rate, j.repeat_gap,
        j.tutorial_pairs + j.entry_test_pairs > 0
        AND EXISTS (SELECT 1 FROM annotation_pair WHERE pool_id = o.id AND check_code IS NOT NULL)
 FROM annotation_pool o JOIN annotation_project j ON j.id = o.project_id WHERE o.id = :pool
@@ -41,11 +50,7 @@ FROM annotation_pool o JOIN annotation_project j ON j.id = o.project_id WHERE o.
 @contextmanager
 def open_pool(pool_id: int) -> Iterator[OpenPool]:
     with pool_turn(pool_id):
-        found = rows(_RULES, pool=pool_id)
-        if not found:
-            raise NotFound("These pairs have been removed.")
-        scale_source, *rules = found[0]
-        yield OpenPool(pool_id, load_scale(scale_source), *rules)
+        yield OpenPool.from_rules(rows(RULES, pool=pool_id))
 
 
 @contextmanager

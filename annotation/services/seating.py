@@ -1,12 +1,16 @@
 """One person's rights and totals in an open pool."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from accounts.identity import Annotator
+from accounts.models import User
 from annotation.errors import Forbidden
-from annotation.models import Membership, Pair
-from annotation.services.pools import OpenPool
+from annotation.models import Membership, Pair, Project
+from annotation.services.pools import RULE_COLUMNS, RULES, OpenPool
+from annotation.sql.locks import pool_turn
 from annotation.sql.statements import Frequent, rows
 
 
@@ -22,16 +26,17 @@ class Sitter:
     quota: int | None
 
 
+# One query with the pool's rules, since everyone else in the pool waits for each round trip.
 _SITTER = Frequent(f"""
-SELECT u.is_superuser, m.role, CAST(m.languages AS text), m.standing, m.training, m.quota,
-       s.answered, s.bookmark,
+SELECT rules.*, u.is_active, u.is_superuser, m.role, CAST(m.languages AS text),
+       m.standing, m.training, m.quota, s.answered, s.bookmark,
        (SELECT position FROM annotation_pair
         WHERE pool_id = :pool AND status = {Pair.Status.STARTED} ORDER BY position DESC LIMIT 1),
        (SELECT MIN(expires_ms) FROM annotation_hold WHERE pool_id = :pool)
-FROM accounts_user u
-LEFT JOIN annotation_membership m ON m.user_id = u.id AND m.project_id = :project
-LEFT JOIN annotation_seat s ON s.annotator_id = u.id AND s.browser = :browser AND s.pool_id = :pool
-WHERE u.id = :annotator AND u.is_active
+FROM ({RULES}) AS rules
+LEFT JOIN accounts_user u ON u.id = :me
+LEFT JOIN annotation_membership m ON m.user_id = :me AND m.project_id = rules.project_id
+LEFT JOIN annotation_seat s ON s.annotator_id = :me AND s.browser = :browser AND s.pool_id = :pool
 """)
 
 
@@ -40,35 +45,39 @@ def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str
     return who.is_visitor or language in assigned or (leads and not assigned)
 
 
-def seat(pool: OpenPool, who: Annotator) -> Sitter:
-    return _sitter(pool.project_id, who, pool.language, pool.id, pool.has_training)
+@contextmanager
+def sit_down(pool_id: int, who: Annotator) -> Iterator[tuple[OpenPool, Sitter]]:
+    """`open_pool` for someone who must have the right to annotate in it."""
+    with pool_turn(pool_id):
+        found = rows(_SITTER, pool=pool_id, me=who.user_id, browser=who.browser)
+        pool = OpenPool.from_rules(found)
+        is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:]
+        standing, training, quota, answered, bookmark, last_half_done, first_expiry_ms = state
+        if not is_active:
+            raise Forbidden("Your account is closed.")
+        leads = is_superuser or role == Membership.Role.LEAD
+        _require(who, leads, json.loads(assigned or "[]"), pool.language)
+        is_trained = leads or training == Membership.Training.PASSED
+        sitter = Sitter(
+            who=who,
+            answered=answered or 0,
+            bookmark=bookmark or 0,
+            last_half_done=last_half_done or 0,
+            first_expiry_ms=first_expiry_ms,
+            in_good_standing=standing not in Membership.NOT_COUNTING,
+            lacks_training=pool.has_training and not is_trained,
+            quota=quota,
+        )
+        yield pool, sitter
 
 
 def require_language(project_id: int, who: Annotator, language: str) -> None:
-    """The check that `seat` makes, for a language that has no pairs yet."""
-    _sitter(project_id, who, language, pool_id=0, has_training=False)
+    """The check that `sit_down` makes, for a language that has no pairs yet."""
+    leads = Project.objects.led_by(User.objects.get(pk=who.user_id)).filter(pk=project_id).exists()
+    member = Membership.objects.filter(project=project_id, user=who.user_id).first()
+    _require(who, leads, member.languages if member else [], language)
 
 
-def _sitter(
-    project_id: int, who: Annotator, language: str, pool_id: int, has_training: bool
-) -> Sitter:
-    found = rows(
-        _SITTER, pool=pool_id, project=project_id, annotator=who.user_id, browser=who.browser
-    )
-    if not found:
-        raise Forbidden("Your account is closed.")
-    is_superuser, role, assigned, standing, training, quota = found[0][:6]
-    answered, bookmark, last_half_done, first_expiry_ms = found[0][6:]
-    leads = is_superuser or role == Membership.Role.LEAD
-    if not may_annotate(who, leads, json.loads(assigned or "[]"), language):
+def _require(who: Annotator, leads: bool, assigned: list[str], language: str) -> None:
+    if not may_annotate(who, leads, assigned, language):
         raise Forbidden(f"You have not been assigned the language {language} in this project.")
-    return Sitter(
-        who=who,
-        answered=answered or 0,
-        bookmark=bookmark or 0,
-        last_half_done=last_half_done or 0,
-        first_expiry_ms=first_expiry_ms,
-        in_good_standing=standing not in Membership.NOT_COUNTING,
-        lacks_training=has_training and not leads and training != Membership.Training.PASSED,
-        quota=quota,
-    )

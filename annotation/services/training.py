@@ -5,8 +5,7 @@ from annotation import clock
 from annotation.models import Membership, Pool, Project
 from annotation.reports.training import Step, progress, syllabus
 from annotation.services.counting import Answer
-from annotation.services.pools import open_pool
-from annotation.services.seating import seat
+from annotation.services.seating import sit_down
 from annotation.services.settling import load_pairs, settle
 from annotation.sql.locks import writing
 
@@ -15,8 +14,7 @@ def answer_step(
     project: Project, pool: Pool, who: Annotator, kind: int, pair_id: int, label: str
 ) -> Step | None:
     """Store an answer to the person's current step. Any other, as from a stale tab, is ignored."""
-    with open_pool(pool.pk) as opened:
-        seat(opened, who)
+    with sit_down(pool.pk, who) as (opened, _):
         code = opened.scale.code(label)
         step = progress(project, pool, who.user_id).step
         if step is None or (step.kind, step.pair_id) != (kind, pair_id):
