@@ -1,7 +1,9 @@
 """JSON in and out. Every error is JSON too, and never a redirect."""
 
 import logging
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -12,8 +14,10 @@ from django.http import HttpRequest, HttpResponse
 from annotation.errors import TooManyRequests, UserError
 
 MAX_BODY_BYTES = 16_384
+LONGEST_WAIT_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
+_busy = threading.Lock()
 
 
 class Body:
@@ -64,7 +68,9 @@ def json_call(
             response["Allow"] = "POST"
             return response
         try:
-            return json_response(view(request, Body(request)))
+            body = Body(request)
+            with _one_at_a_time():
+                return json_response(view(request, body))
         except UserError as error:
             response = json_response({"error": str(error)}, error.status)
             if isinstance(error, TooManyRequests):
@@ -75,6 +81,20 @@ def json_call(
             return json_response({"error": "The server cannot save just now. Try again."}, 503)
 
     return call
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """For speed alone: threads that share the interpreter slow the one that holds a pool's lock.
+
+    The wait is bounded, so that a call stuck on one pool does not stop the others.
+    """
+    has_turn = _busy.acquire(timeout=LONGEST_WAIT_SECONDS)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _busy.release()
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -38,10 +38,7 @@ def writing() -> Iterator[None]:
 @contextmanager
 def pool_turn(pool_id: int) -> Iterator[None]:
     """A transaction in which nobody else changes this pool. Lock several in the order of id."""
-    with writing():
-        if connection.vendor == "sqlite":
-            yield
-            return
-        with few_round_trips():
+    with writing(), few_round_trips():
+        if connection.vendor == "postgresql":
             run(_LOCK_POOL, pool=pool_id)
-            yield
+        yield

@@ -45,18 +45,53 @@ class _Translated(NamedTuple):
 
 
 _prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
-_held_back: ContextVar[list[bytes] | None] = ContextVar("held_back", default=None)
+
+
+class _Runner:
+    """A cursor, and on PostgreSQL the writes that it has not sent yet."""
+
+    def __init__(self, cursor: CursorWrapper) -> None:
+        self.cursor = cursor
+        self.unsent: list[bytes] = []
+
+    def read(self, statement: str, values: dict[str, Any]) -> list[Row]:
+        translated = _ready(self.cursor, statement)
+        if self.unsent:
+            self.unsent.append(self.cursor.mogrify(translated.text, translated.bind(values)))
+            self.flush()
+        else:
+            self.cursor.execute(translated.text, translated.bind(values))
+        return self.cursor.fetchall()
+
+    def write(self, steps: list[Step]) -> None:
+        for statement, alike in groupby(steps, itemgetter(0)):
+            translated = _ready(self.cursor, statement)
+            batch = [translated.bind(values) for _, values in alike]
+            if self.cursor.db.vendor == "postgresql":
+                self.unsent += [self.cursor.mogrify(translated.text, values) for values in batch]
+            elif len(batch) == 1:
+                self.cursor.execute(translated.text, batch[0])
+            else:
+                self.cursor.executemany(translated.text, batch)
+
+    def flush(self) -> None:
+        if self.unsent:
+            script, self.unsent = b";".join(self.unsent), []
+            self.cursor.execute(script.decode())
+
+    def flush_first(self, execute: Callable[..., Any], *arguments: Any) -> Any:
+        self.flush()
+        return execute(*arguments)
+
+
+_shared: ContextVar[_Runner | None] = ContextVar("shared runner", default=None)
 
 
 def rows(statement: str, **values: Any) -> list[Row]:
+    if runner := _shared.get():
+        return runner.read(statement, values)
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        translated = _ready(cursor, statement)
-        if held_back := _held_back.get():
-            held_back.append(cursor.mogrify(translated.text, translated.bind(values)))
-            _send(cursor, held_back)
-        else:
-            cursor.execute(translated.text, translated.bind(values))
-        return cursor.fetchall()
+        return _Runner(cursor).read(statement, values)
 
 
 def run(statement: str, **values: Any) -> None:
@@ -69,58 +104,32 @@ def run_each(statement: str, each: Iterable[dict[str, Any]]) -> None:
 
 def run_steps(steps: list[Step]) -> None:
     """Run statements in order; on PostgreSQL, in one round trip."""
-    if not steps:
+    if runner := _shared.get():
+        runner.write(steps)
         return
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        script = []
-        for statement, alike in groupby(steps, itemgetter(0)):
-            translated = _ready(cursor, statement)
-            batch = [translated.bind(values) for _, values in alike]
-            if cursor.db.vendor == "postgresql":
-                script += [cursor.mogrify(translated.text, values) for values in batch]
-            elif len(batch) == 1:
-                cursor.execute(translated.text, batch[0])
-            else:
-                cursor.executemany(translated.text, batch)
-        held_back = _held_back.get()
-        if held_back is not None and isinstance(steps[0][0], Frequent):
-            held_back += script
-        elif script:
-            _send(cursor, script)
+        runner = _Runner(cursor)
+        runner.write(steps)
+        runner.flush()
 
 
 @contextmanager
 def few_round_trips() -> Iterator[None]:
-    """Within a PostgreSQL transaction, send frequent writes along with the next read.
+    """Within a transaction, share one cursor, and send writes along with the next read.
 
     Each round trip made while holding a lock is a wait for everyone else. Nothing is reordered:
-    any other statement, the ORM's included, sends what has been held back first.
+    any other statement, the ORM's included, sends the writes first.
     """
     database = connections[DEFAULT_DB_ALIAS]
-    held_back: list[bytes] = []
-
-    def flush() -> None:
-        if held_back:
-            with database.cursor() as cursor:
-                _send(cursor, held_back)
-
-    def in_order(execute: Callable[..., Any], *arguments: Any) -> Any:
-        flush()
-        return execute(*arguments)
-
-    token = _held_back.set(held_back)
-    try:
-        with database.execute_wrapper(in_order):
-            yield
-            flush()
-    finally:
-        _held_back.reset(token)
-
-
-def _send(cursor: CursorWrapper, script: list[bytes]) -> None:
-    text = b";".join(script).decode()
-    script.clear()
-    cursor.execute(text)
+    with database.cursor() as cursor:
+        runner = _Runner(cursor)
+        token = _shared.set(runner)
+        try:
+            with database.execute_wrapper(runner.flush_first):
+                yield
+                runner.flush()
+        finally:
+            _shared.reset(token)
 
 
 def _ready(cursor: CursorWrapper, statement: str) -> _Translated:
