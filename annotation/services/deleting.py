@@ -21,6 +21,7 @@ from annotation.services.importing.summary import no_progress
 from annotation.services.pools import open_pool, open_pools
 from annotation.services.settling import CHUNK, forget_answers
 from annotation.sql.cascade import delete_with_dependants
+from annotation.sql.locks import giving_way
 from annotation.sql.statements import rows, run
 
 _ANSWERS = """
@@ -42,7 +43,7 @@ def delete_pairs(pairs: QuerySet[Pair]) -> int:
     """Their annotations, notes and holds go with them. Returns how many pairs there were."""
     deleted = 0
     for pool_id, ids in _steps(pairs):
-        with open_pool(pool_id) as pool:
+        with giving_way(), open_pool(pool_id) as pool:
             forget_answers(pool, rows(_ANSWERS, pairs=ids))
             for status, count in rows(_STATUSES, pairs=ids, visible_through=pool.visible_through):
                 counter = Pair.Status(status).name.lower()

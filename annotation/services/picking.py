@@ -8,7 +8,7 @@ import random
 
 from annotation.models import Pair
 from annotation.models.annotations import Kind
-from annotation.services.bookmarks import advance_bookmark
+from annotation.services.bookmarks import HAS_FREE_PLACE, advance_bookmark
 from annotation.services.holds import HeldPair
 from annotation.services.pools import OpenPool
 from annotation.services.seating import Sitter
@@ -26,10 +26,7 @@ _NOT_HELD_BY_ME = """
 _OPEN = f"""
 SELECT {_TEXT}, p.status, p.position FROM annotation_pair p
 WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{first}} AND :last
-  AND p.counted + (SELECT COUNT(*) FROM annotation_hold h
-                   WHERE h.pair_id = p.id AND h.kind = {Kind.RATING})
-      < :per_pair + CAST(p.tie_break AS integer)
-  AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
+  AND {HAS_FREE_PLACE} AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
 ORDER BY p.position LIMIT :wanted
 """
 # Read here, not passed in: freeing expired holds may have just pulled it back.

@@ -8,7 +8,7 @@ from annotation.models import Annotation, Pair, Pool, Project
 from annotation.scales import load_scale
 from annotation.services.pools import open_pool, open_pools
 from annotation.services.settling import settle_ids
-from annotation.sql.locks import writing
+from annotation.sql.locks import giving_way, writing
 
 STEP = 1000
 _ANNOTATED = [status for status in Pair.Status if status != Pair.Status.UNSEEN]
@@ -61,7 +61,7 @@ def apply_changed_rules() -> None:
     """
     unsettled = Pool.objects.filter(unsettled_from__isnull=False)
     while pool_id := unsettled.values_list("id", flat=True).first():
-        with open_pool(pool_id) as pool:
+        with giving_way(), open_pool(pool_id) as pool:
             this = unsettled.filter(pk=pool_id)
             for start in this.values_list("unsettled_from", flat=True):
                 end = (start or 0) + STEP

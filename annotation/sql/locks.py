@@ -1,14 +1,18 @@
 """Write transactions that wait their turn."""
 
 import fcntl
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from django.db import connection, transaction
 
 from annotation.sql.statements import Frequent, few_round_trips, run
 
+_GIVE_WAY_FACTOR = 5
+_LONGEST_PAUSE_SECONDS = 1
 _POOL_LOCKS = 0x706F6F  # any number that no other advisory lock uses
 # An advisory lock is handed on in order, whereas all who wait for an updated row wake and race.
 # The settings, which last for the transaction, keep to plans that walk an index: a plan is kept,
@@ -29,10 +33,36 @@ def writing() -> Iterator[None]:
         return
     # SQLite's own waiting is a sleep that grows to 100 ms, and a busy import can starve it.
     # The kernel wakes those waiting for a file lock at once.
-    with Path(f"{connection.settings_dict['NAME']}-turn").open("ab", buffering=0) as turn:
+    with _turn_file() as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
         with transaction.atomic():
             yield
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Around one transaction of a long series: afterwards, let those who waited catch up."""
+    start = time.monotonic()
+    yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        give_way(time.monotonic() - start)
+
+
+def give_way(spent: float) -> None:
+    """If others are writing to the SQLite file, pause for several times the seconds just spent."""
+    with _turn_file() as turn:
+        for _ in range(2):
+            time.sleep(0.001)  # whoever waited takes the lock meanwhile
+            try:
+                fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(min(_GIVE_WAY_FACTOR * spent, _LONGEST_PAUSE_SECONDS))
+                return
+            fcntl.flock(turn, fcntl.LOCK_UN)
+
+
+def _turn_file() -> IO[bytes]:
+    return Path(f"{connection.settings_dict['NAME']}-turn").open("ab", buffering=0)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from annotation.sql.locks import give_way
 from annotation.sql.statements import rows
 
+_STEPS_BETWEEN_PAUSES = 500_000  # of SQLite's virtual machine: some tens of milliseconds
 _SETUP_LOCK = 0x6F707573  # any number, as long as every server uses the same
 
 
@@ -46,8 +49,21 @@ def text_encoding() -> str:
 
 def snapshot_sqlite(target: Path) -> None:
     """Copy to an empty file as of one moment, without holding up writers or keeping freed pages."""
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [os.fspath(target)])
+    resumed = time.monotonic()
+
+    def pause() -> None:
+        # At full speed, or flushed all at once, the copy would keep commits waiting for the disk.
+        nonlocal resumed
+        os.fsync(draft.fileno())
+        give_way(time.monotonic() - resumed)
+        resumed = time.monotonic()
+
+    with target.open("rb") as draft, connection.cursor() as cursor:
+        connection.connection.set_progress_handler(pause, _STEPS_BETWEEN_PAUSES)
+        try:
+            cursor.execute("VACUUM INTO %s", [os.fspath(target)])
+        finally:
+            connection.connection.set_progress_handler(None, 0)
 
 
 def replace_sqlite_with(file: BaseDatabaseWrapper) -> None:

@@ -26,7 +26,7 @@ from annotation.services.importing.summary import AnnotationSummary, Progress, n
 from annotation.services.pools import open_pool
 from annotation.services.settling import load_pairs, settle
 from annotation.sql.bulk import refresh_statistics
-from annotation.sql.locks import writing
+from annotation.sql.locks import giving_way, writing
 from annotation.sql.statements import rows
 
 NewRatings = dict[str, list[tuple[str, int, int | None, bool]]]  # by the pair's id
@@ -203,7 +203,7 @@ def _find_or_create_users(names: list[str]) -> dict[str, int]:
 
 def _store_ratings(finder: IdFinder, ratings: NewRatings, users: dict[str, int]) -> None:
     keys = {pair.key: pair.id for pair in finder.find(list(ratings)).values()}
-    with open_pool(finder.pool.pk) as pool:
+    with giving_way(), open_pool(finder.pool.pk) as pool:
         not_counting = set(
             Membership.objects.filter(
                 project_id=pool.project_id, standing__in=Membership.NOT_COUNTING

@@ -14,7 +14,7 @@ from annotation.models.pairs import BLOCK_SIZE
 from annotation.services.importing.summary import Progress
 from annotation.services.pools import open_pools
 from annotation.sql.bulk import bulk_writing, import_turn, insert_columns, refresh_statistics
-from annotation.sql.locks import writing
+from annotation.sql.locks import giving_way, writing
 from annotation.sql.statements import run
 
 ROWS_PER_TRANSACTION = 8000
@@ -92,7 +92,7 @@ def store_pairs(
                 "block": [position // BLOCK_SIZE for position in positions],
                 "batch_id": [batch.pk] * len(positions),
             }
-            with writing():
+            with giving_way(), writing():
                 insert_columns("annotation_pair", columns)
             stored += len(positions)
             progress("Storing pairs", stored / counts.total())
@@ -115,7 +115,7 @@ def _clear_unfinished(project: Project) -> None:
             after = unseen.aggregate(last=Max("position"))["last"] or 0
             while after > pool.visible_through:
                 after = max(after - ROWS_PER_TRANSACTION, pool.visible_through)
-                with writing():
+                with giving_way(), writing():
                     run(_CLEAR, pool=pool.pk, after=after)
             with writing():
                 project.pools.filter(pk=pool.pk, visible_through=0).delete()

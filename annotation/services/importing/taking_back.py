@@ -9,7 +9,7 @@ from annotation.services.deleting import delete_pairs
 from annotation.services.importing.storing import importing_into
 from annotation.services.importing.summary import Progress, no_progress
 from annotation.services.pools import open_pool
-from annotation.sql.locks import writing
+from annotation.sql.locks import giving_way, writing
 from annotation.sql.statements import rows
 
 PAIRS_PER_TRANSACTION = 2000
@@ -51,7 +51,7 @@ def describe_taking_back(batch: ImportBatch, removed: int) -> str:
 
 
 def _remove(batch: ImportBatch, pool: Pool, first: int, last: int) -> int:
-    with open_pool(pool.pk):
+    with giving_way(), open_pool(pool.pk):
         found = rows(_UNTOUCHED, pool=pool.pk, statuses=_REMOVABLE, first=first, last=last)
         delete_pairs(Pair.objects.filter(pk__in=[key for (key,) in found]))
         ImportBatch.objects.filter(pk=batch.pk).update(removed=F("removed") + len(found))
