@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.management.base import ProjectCommand, open_output
+from annotation.management.files import refuse_overwriting
 from annotation.presenting.document import Document
 from annotation.presenting.render import CHART_FORMATS, FORMATS, render, render_chart
 from annotation.reports.selection import FILTER_FIELDS, Selection, select
@@ -20,6 +21,9 @@ class ReportCommand(ProjectCommand):
 
     def document(self, report: Any) -> Document:
         raise NotImplementedError
+
+    def input_files(self, options: dict[str, Any]) -> list[str]:
+        return []
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -45,6 +49,7 @@ class ReportCommand(ProjectCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         output = options["output"]
+        refuse_overwriting(output, self.input_files(options))
         options["format"] = options["format"] or _format_of(output)
         # Opened first, so that a bad path is refused before a long computation.
         with open_output(output) as stream:

@@ -121,6 +121,18 @@ def test_mistakes_get_one_message(run, tmp_path, options, message):
         run("balance_weights", "a.jsonl", "--output", "w.jsonl", *options)
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [["artifact_report", "a.jsonl"], ["cross_evaluate", "b.jsonl", "--test", "A=a.jsonl"]],
+)
+def test_a_report_never_replaces_its_input(run, tmp_path, arguments):
+    write(tmp_path / "a.jsonl", planted(150))
+    before = (tmp_path / "a.jsonl").read_bytes()
+    with pytest.raises(CommandError, match="would overwrite the input"):
+        run(*arguments, "--output", "a.jsonl")
+    assert (tmp_path / "a.jsonl").read_bytes() == before
+
+
 @pytest.fixture
 def table_arguments(tmp_path):
     write(tmp_path / "train.jsonl", planted(200))

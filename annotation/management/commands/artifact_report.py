@@ -34,6 +34,9 @@ class Command(ReportCommand):
         parser.add_argument("--run", type=int, help=SUPPRESS)  # the admin's ArtifactRun
         modelling.add_modelling_arguments(parser, weighing=False)
 
+    def input_files(self, options: dict[str, Any]) -> list[str]:
+        return [options["file"]] if options["file"] else []
+
     def compute(self, options: dict[str, Any]) -> ArtifactReport:
         if not options["run"]:
             return self.report(options, modelling.progress_to(self.stderr, options))

@@ -8,6 +8,7 @@ from annotation.artifacts.recipe import DEFAULT_EPSILON
 from annotation.errors import UserError
 from annotation.management import modelling
 from annotation.management.base import ProjectCommand, open_output
+from annotation.management.files import refuse_overwriting
 from annotation.presenting.render import FORMATS, render
 
 if TYPE_CHECKING:
@@ -52,8 +53,7 @@ class Command(ProjectCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         output, file = options["output"], options["file"]
-        if file not in (None, "-") and Path(file).resolve() == Path(output).resolve():
-            raise UserError("--output would overwrite the input. Choose another name.")
+        refuse_overwriting(output, [file] if file else [])
         with open_output(output) as stream:
             weighting, source = _weighting(options), modelling.source_of(options)
 

@@ -65,6 +65,10 @@ class Command(ReportCommand):
             parser, weighing=True, map_help="; start with NAME: for one file only"
         )
 
+    def input_files(self, options: dict[str, Any]) -> list[str]:
+        files = [options["train"], options["hard"], *_named_files(options["test"]).values()]
+        return [file for file in files if file]
+
     def compute(self, options: dict[str, Any]) -> "CrossEvaluation":
         tests = _named_files(options["test"])
         files = {TRAIN: options["train"]} | tests
