@@ -64,7 +64,7 @@ class Server(BaseApplication):
         self.options: dict[str, Any] = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
-            "worker_class": "gthread",
+            "worker_class": "opusparcus_annotate.worker.Worker",
             "threads": THREADS,
             "keepalive": 75,  # longer than proxies keep theirs, so that they hang up first
             "timeout": 120,

@@ -1,9 +1,7 @@
 """JSON in and out. Every error is JSON too, and never a redirect."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -14,10 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from annotation.errors import TooManyRequests, UserError
 
 MAX_BODY_BYTES = 16_384
-LONGEST_WAIT_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
-_busy = threading.Lock()
 
 
 class Body:
@@ -68,9 +64,7 @@ def json_call(
             response["Allow"] = "POST"
             return response
         try:
-            body = Body(request)
-            with _one_at_a_time():
-                return json_response(view(request, body))
+            return json_response(view(request, Body(request)))
         except UserError as error:
             response = json_response({"error": str(error)}, error.status)
             if isinstance(error, TooManyRequests):
@@ -81,20 +75,6 @@ def json_call(
             return json_response({"error": "The server cannot save just now. Try again."}, 503)
 
     return call
-
-
-@contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    """For speed alone: threads that share the interpreter slow the one that holds a pool's lock.
-
-    The wait is bounded, so that a call stuck on one pool does not stop the others.
-    """
-    has_turn = _busy.acquire(timeout=LONGEST_WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        if has_turn:
-            _busy.release()
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

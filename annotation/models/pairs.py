@@ -16,6 +16,8 @@ class Pool(models.Model):
     visible_through = models.IntegerField(default=0)
     # Set while a change of the project's rules is being applied: the first position still to do.
     unsettled_from = models.IntegerField(null=True, blank=True)
+    # Every unseen pair before this position is fully held, so the search for one starts here.
+    bookmark = models.IntegerField(db_default=0)
 
     # The number of visible pairs in each status, so that no page has to count them.
     unseen = models.IntegerField(default=0)

@@ -12,7 +12,7 @@ from annotation.services.counting import Answer, PairState
 from annotation.services.editing import revise
 from annotation.services.pools import OpenPool
 from annotation.services.seating import Sitter, sit_down
-from annotation.services.settling import load_pairs, settle
+from annotation.services.settling import settle
 from annotation.services.tickets import Ticket
 
 MAX_HOLD = 5
@@ -49,9 +49,9 @@ def save_answer(
 ) -> Serving:
     """Store an answer, or correct the one that this pair already has, and serve the next pairs."""
     ticket = tickets.unseal(sealed_ticket, who)
-    with sit_down(tickets.pool_of(sealed_ticket), who) as (pool, sitter):
+    with sit_down(tickets.pool_of(sealed_ticket), who, ticket.pair_id) as (pool, sitter):
         label_code = pool.scale.code(label)
-        pair = _pair_of(pool, ticket)
+        pair = _pair_of(sitter, ticket)
         now = clock.now_ms()
         earlier = pair.answer_by(who.user_id, ticket.kind)
         holds.release_answered(who, pair.id)
@@ -79,16 +79,16 @@ def save_answer(
 def leave_note(sealed_ticket: str, who: Annotator, text: str) -> None:
     """Set the person's note on a pair; an empty text removes it."""
     ticket = tickets.unseal(sealed_ticket, who)
-    with sit_down(tickets.pool_of(sealed_ticket), who) as (pool, _):
-        note: dict[str, Any] = {"pair_id": _pair_of(pool, ticket).id, "author_id": who.user_id}
+    with sit_down(tickets.pool_of(sealed_ticket), who, ticket.pair_id) as (_, sitter):
+        note: dict[str, Any] = {"pair_id": _pair_of(sitter, ticket).id, "author_id": who.user_id}
         if text.strip():
             Note.objects.update_or_create(**note, defaults={"text": text.strip()})
         else:
             Note.objects.filter(**note).delete()
 
 
-def _pair_of(pool: OpenPool, ticket: Ticket) -> PairState:
-    pair = load_pairs(pool, [ticket.pair_id]).get(ticket.pair_id)
+def _pair_of(sitter: Sitter, ticket: Ticket) -> PairState:
+    pair = sitter.pair
     if pair is None or pair.text_hash != ticket.text_hash:
         raise NotFound("This pair has been removed from the project.")
     return pair
@@ -100,14 +100,14 @@ def _serve(pool: OpenPool, sitter: Sitter, hold: int, now: int) -> Serving:
     if sitter.quota is not None:
         hold = min(hold, sitter.quota - sitter.answered)
 
-    held = holds.renew_holds(pool, sitter, now)
-    wanted = hold - len(held)
-    # A caller that wants no pair is still told whether there is one.
-    found = picking.open_pairs(pool, sitter, max(wanted, 1), now) if wanted > 0 or not held else []
-    if wanted > 0:
+    holds.free_expired(pool, sitter, now)
+    held, found = picking.held_and_open(pool, sitter, hold, now)
+    if found and len(held) < hold:
         taken = picking.mix_in_checks(pool, sitter, found)
         holds.take_holds(pool, sitter, taken, now)
         held += taken
+    elif held:
+        holds.renew_holds(pool, sitter, now)
 
     if not held and not found:
         waiting = picking.others_hold_pairs(pool, sitter)

@@ -1,7 +1,8 @@
-"""Where each person's search for a half-done pair starts.
+"""Where searches start: each person's for a half-done pair, and the pool's for an unseen one.
 
-Without a bookmark, someone who has worked far ahead alone would scan all their own pairs on
-every request. It moves on as their searches pass closed pairs, and back when a place opens.
+Without bookmarks, someone who has worked far ahead alone would scan all their own pairs on every
+request, and a crowd would scan all that it holds. A bookmark moves on as searches pass closed
+pairs, and back when a place opens.
 """
 
 from collections.abc import Sequence
@@ -36,6 +37,22 @@ WHERE pool_id = :pool AND bookmark > (SELECT MIN(position) FROM opened)
               WHERE a.pair_id = p.id AND a.annotator_id = s.annotator_id) = 0
        LIMIT 1) = 1
 """)
+_ADVANCE_POOL = Frequent(f"""
+UPDATE annotation_pool SET bookmark = (
+    SELECT p.position FROM annotation_pair p
+    WHERE p.pool_id = :pool AND p.status = {Pair.Status.UNSEEN} AND p.position >= :bookmark
+      AND {HAS_FREE_PLACE}
+    ORDER BY p.position LIMIT 1)
+WHERE id = :pool
+""")
+_FIRST_UNSEEN = f"""
+(SELECT MIN(CASE WHEN status = {Pair.Status.UNSEEN} THEN position END)
+ FROM annotation_pair WHERE id IN :pairs)
+"""
+_PULL_BACK_POOL = Frequent(f"""
+UPDATE annotation_pool SET bookmark = {_FIRST_UNSEEN}
+WHERE id = :pool AND bookmark > {_FIRST_UNSEEN}
+""")
 
 
 def advance_bookmark(pool: OpenPool, who: Annotator, bookmark: int, closed_through: int) -> None:
@@ -49,7 +66,16 @@ def advance_bookmark(pool: OpenPool, who: Annotator, bookmark: int, closed_throu
         )
 
 
-def pulling_back(pool: OpenPool, pair_ids: Sequence[int]) -> list[Step]:
+def advance_pool_bookmark(pool: OpenPool, bookmark: int, open_position: int) -> None:
+    """Call it while the unseen pair at this position still has its free place."""
+    if open_position - bookmark > SLACK:
+        run(_ADVANCE_POOL, pool=pool.id, bookmark=bookmark, per_pair=pool.per_pair)
+
+
+def pulling_back(pool: OpenPool, half_done: Sequence[int], unseen: Sequence[int]) -> list[Step]:
     """These pairs may have a free place now: let everyone who could take it find it."""
-    values = {"pool": pool.id, "pairs": pair_ids, "per_pair": pool.per_pair}
-    return [(_PULL_BACK, values)] if pair_ids else []
+    return [
+        (statement, {"pool": pool.id, "pairs": pair_ids, "per_pair": pool.per_pair})
+        for statement, pair_ids in ((_PULL_BACK, half_done), (_PULL_BACK_POOL, unseen))
+        if pair_ids
+    ]

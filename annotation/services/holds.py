@@ -30,10 +30,12 @@ WHERE annotator_id = :annotator AND browser = :browser AND pool_id = :pool
 _RELEASE = Frequent("""
 DELETE FROM annotation_hold WHERE pair_id = :pair AND annotator_id = :annotator
 """)
-_HELD = Frequent("""
-SELECT h.id, p.id, p.text_hash, p.sentence1, p.sentence2, h.kind, h.served_ms
-FROM annotation_hold h JOIN annotation_pair p ON p.id = h.pair_id
-WHERE h.annotator_id = :annotator AND h.browser = :browser AND h.pool_id = :pool
+# Adding 0 keeps the planner from looking for the maximum through the whole pool's expiry index.
+_CATCH_UP = Frequent("""
+UPDATE annotation_hold AS h SET expires_ms = (
+    SELECT MAX(expires_ms + 0) FROM annotation_hold
+    WHERE annotator_id = h.annotator_id AND browser = h.browser AND pool_id = :pool)
+WHERE pool_id = :pool AND expires_ms <= :now
 """)
 _TAKE = Frequent("""
 INSERT INTO annotation_hold (pool_id, pair_id, annotator_id, browser, kind, served_ms, expires_ms)
@@ -46,24 +48,25 @@ annotator_id = :annotator AND id <= (
 """
 
 
-def renew_holds(pool: OpenPool, sitter: Sitter, now: int) -> list[HeldPair]:
-    """What the person still holds, in serving order. Expired holds, anyone's, are freed first."""
+def free_expired(pool: OpenPool, sitter: Sitter, now: int) -> None:
+    """Anyone's holds, not only the sitter's."""
     if sitter.first_expiry_ms is not None and sitter.first_expiry_ms <= now:
+        run(_CATCH_UP, pool=pool.id, now=now)
         _drop(pool, "expires_ms <= :now", now=now)
-    mine = _holder(pool, sitter.who)
-    held = [HeldPair(*row[1:]) for row in sorted(rows(_HELD, **mine))]
-    if held:
-        run(_RENEW, expires_ms=_expiry(pool, sitter, now), **mine)
-    return held
+
+
+def renew_holds(pool: OpenPool, sitter: Sitter, now: int) -> None:
+    run(_RENEW, expires_ms=_expiry(pool, sitter, now), **_holder(pool, sitter.who))
 
 
 def take_holds(pool: OpenPool, sitter: Sitter, pairs: list[HeldPair], now: int) -> None:
+    """The person's older holds now last as long as these."""
     shared = _holder(pool, sitter.who) | {
         "served_ms": now,
         "expires_ms": _expiry(pool, sitter, now),
     }
     run_each(_TAKE, [shared | {"pair": pair.pair_id, "kind": int(pair.kind)} for pair in pairs])
-    if pairs and _is_newcomer(sitter):
+    if _is_newcomer(sitter):
         _drop(pool, _OLDEST_OVER_LIMIT, annotator=sitter.who.user_id)
 
 
@@ -78,8 +81,8 @@ def drop_holds_of(pool: OpenPool, user_id: int) -> None:
 
 def _drop(pool: OpenPool, condition: str, **values: int) -> None:
     drop = f"DELETE FROM annotation_hold WHERE pool_id = :pool AND {condition} RETURNING pair_id"
-    freed = rows(Frequent(drop), pool=pool.id, **values)
-    run_steps(pulling_back(pool, [pair_id for (pair_id,) in freed]))
+    freed = [pair_id for (pair_id,) in rows(Frequent(drop), pool=pool.id, **values)]
+    run_steps(pulling_back(pool, freed, freed))
 
 
 def _holder(pool: OpenPool, who: Annotator) -> dict[str, int]:

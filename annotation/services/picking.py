@@ -5,10 +5,11 @@ join over everything that the person has annotated.
 """
 
 import random
+from operator import itemgetter
 
 from annotation.models import Pair
 from annotation.models.annotations import Kind
-from annotation.services.bookmarks import HAS_FREE_PLACE, advance_bookmark
+from annotation.services.bookmarks import HAS_FREE_PLACE, advance_bookmark, advance_pool_bookmark
 from annotation.services.holds import HeldPair
 from annotation.services.pools import OpenPool
 from annotation.services.seating import Sitter
@@ -23,23 +24,40 @@ _MY_ANSWERS = """
 _NOT_HELD_BY_ME = """
 (SELECT COUNT(*) FROM annotation_hold h WHERE h.pair_id = p.id AND h.annotator_id = :me) = 0
 """
-_OPEN = f"""
-SELECT {_TEXT}, p.status, p.position FROM annotation_pair p
-WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{first}} AND :last
-  AND {HAS_FREE_PLACE} AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
-ORDER BY p.position LIMIT :wanted
+_MINE = "annotator_id = :me AND browser = :browser AND {table}.pool_id = :pool"
+# Each row of _NEXT is a HeldPair, then its part, its order there, and where that search started.
+_HELD_PART = -1  # the other two parts are named by their status
+_HELD = f"""
+SELECT {_TEXT}, h.kind, h.served_ms, {_HELD_PART}, h.id, 0
+FROM annotation_hold h JOIN annotation_pair p ON p.id = h.pair_id WHERE {_MINE.format(table="h")}
 """
-# Read here, not passed in: freeing expired holds may have just pulled it back.
-_BOOKMARK = """
-COALESCE((SELECT bookmark FROM annotation_seat
-          WHERE annotator_id = :me AND browser = :browser AND pool_id = :pool), 0)
+_OPEN = f"""
+SELECT {_TEXT}, {Kind.RATING}, CAST(:now AS bigint), p.status, p.position, {{bookmark}}
+FROM annotation_pair p
+WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{bookmark}} AND :last
+  AND {HAS_FREE_PLACE} AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
+ORDER BY p.position LIMIT :hold + 1
+"""
+# Read here, not passed in: freeing expired holds may have just pulled them back.
+_MY_BOOKMARK = f"""
+COALESCE((SELECT bookmark FROM annotation_seat s WHERE {_MINE.format(table="s")}), 0)
+"""
+_POOL_BOOKMARK = "(SELECT bookmark FROM annotation_pool WHERE id = :pool)"
+# A caller that wants no pair is still told whether there is one.
+_WANTED = f"""
+(SELECT CASE WHEN COUNT(*) < :hold THEN :hold - COUNT(*) ELSE 1 END
+ FROM annotation_hold h WHERE {_MINE.format(table="h")})
 """
 # Both databases run the parts of a UNION ALL in order, and stop once they have enough.
 _NEXT = Frequent(f"""
-SELECT * FROM ({_OPEN.format(status=Pair.Status.STARTED, first=_BOOKMARK)}) AS half_done
+{_HELD}
 UNION ALL
-SELECT * FROM ({_OPEN.format(status=Pair.Status.UNSEEN, first=0)}) AS unseen
-LIMIT :wanted
+SELECT * FROM (
+    SELECT * FROM ({_OPEN.format(status=Pair.Status.STARTED, bookmark=_MY_BOOKMARK)}) AS half_done
+    UNION ALL
+    SELECT * FROM ({_OPEN.format(status=Pair.Status.UNSEEN, bookmark=_POOL_BOOKMARK)}) AS unseen
+    LIMIT {_WANTED}
+) AS open_to_me
 """)
 _HELD_BY_OTHERS = Frequent(f"""
 SELECT 1 FROM annotation_hold held
@@ -75,8 +93,13 @@ SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
 """)
 
 
-def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[HeldPair]:
-    """Half-done pairs first, then unseen ones, each in import order."""
+def held_and_open(
+    pool: OpenPool, sitter: Sitter, hold: int, now: int
+) -> tuple[list[HeldPair], list[HeldPair]]:
+    """What the person holds, in serving order, and what would top that up, but at least one.
+
+    Half-done pairs come first, then unseen ones, each in import order.
+    """
     found = rows(
         _NEXT,
         pool=pool.id,
@@ -84,11 +107,22 @@ def open_pairs(pool: OpenPool, sitter: Sitter, wanted: int, now: int) -> list[He
         browser=sitter.who.browser,
         per_pair=pool.per_pair,
         last=pool.visible_through,
-        wanted=wanted,
+        hold=hold,
+        now=now,
     )
-    half_done = (position for *_, status, position in found if status == Pair.Status.STARTED)
-    advance_bookmark(pool, sitter.who, sitter.bookmark, next(half_done, sitter.last_half_done))
-    return [HeldPair._make((*row[:-2], Kind.RATING, now)) for row in found]
+    held, half_done, unseen = (
+        sorted((row for row in found if row[-3] == part), key=itemgetter(-2))
+        for part in (_HELD_PART, Pair.Status.STARTED, Pair.Status.UNSEEN)
+    )
+    closed_through = half_done[0][-2] if half_done else sitter.last_half_done
+    advance_bookmark(pool, sitter.who, sitter.bookmark, closed_through)
+    if unseen:
+        *_, position, pool_bookmark = unseen[0]
+        advance_pool_bookmark(pool, pool_bookmark, position)
+    return (
+        [HeldPair._make(row[:-3]) for row in held],
+        [HeldPair._make(row[:-3]) for row in half_done + unseen],
+    )
 
 
 def others_hold_pairs(pool: OpenPool, sitter: Sitter) -> bool:

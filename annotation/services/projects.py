@@ -51,7 +51,7 @@ def store_project(project: Project) -> None:
             check_scale_change(project, project.scale_source)
             project.save()
             if (before.per_pair, before.tie_breaker) != (project.per_pair, project.tie_breaker):
-                project.pools.update(unsettled_from=0)
+                project.pools.update(unsettled_from=0, bookmark=0)
 
 
 def apply_changed_rules() -> None:

@@ -9,7 +9,9 @@ from accounts.identity import Annotator
 from accounts.models import User
 from annotation.errors import Forbidden
 from annotation.models import Membership, Pair, Project
+from annotation.services.counting import PairState
 from annotation.services.pools import RULE_COLUMNS, RULES, OpenPool
+from annotation.services.settling import PAIR_COLUMNS, pair_states
 from annotation.sql.locks import pool_turn
 from annotation.sql.statements import Frequent, rows
 
@@ -24,20 +26,25 @@ class Sitter:
     in_good_standing: bool
     lacks_training: bool
     quota: int | None
+    pair: PairState | None  # the one that they have come to answer
 
 
-# One query with the pool's rules, since everyone else in the pool waits for each round trip.
+# One query with the pool's rules and the pair, since the whole pool waits for each round trip.
 _SITTER = Frequent(f"""
 SELECT rules.*, u.is_active, u.is_superuser, m.role, CAST(m.languages AS text),
        m.standing, m.training, m.quota, s.answered, s.bookmark,
        (SELECT position FROM annotation_pair
         WHERE pool_id = :pool AND status = {Pair.Status.STARTED} ORDER BY position DESC LIMIT 1),
-       (SELECT MIN(expires_ms) FROM annotation_hold WHERE pool_id = :pool)
+       (SELECT MIN(expires_ms) FROM annotation_hold WHERE pool_id = :pool),
+       {PAIR_COLUMNS}
 FROM ({RULES}) AS rules
 LEFT JOIN accounts_user u ON u.id = :me
 LEFT JOIN annotation_membership m ON m.user_id = :me AND m.project_id = rules.project_id
 LEFT JOIN annotation_seat s ON s.annotator_id = :me AND s.browser = :browser AND s.pool_id = :pool
+LEFT JOIN annotation_pair p ON p.id = :pair
+LEFT JOIN annotation_annotation a ON a.pair_id = p.id
 """)
+_PAIR_START = RULE_COLUMNS + 11
 
 
 def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str) -> bool:
@@ -46,12 +53,12 @@ def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str
 
 
 @contextmanager
-def sit_down(pool_id: int, who: Annotator) -> Iterator[tuple[OpenPool, Sitter]]:
+def sit_down(pool_id: int, who: Annotator, pair_id: int = 0) -> Iterator[tuple[OpenPool, Sitter]]:
     """`open_pool` for someone who must have the right to annotate in it."""
     with pool_turn(pool_id):
-        found = rows(_SITTER, pool=pool_id, me=who.user_id, browser=who.browser)
+        found = rows(_SITTER, pool=pool_id, me=who.user_id, browser=who.browser, pair=pair_id)
         pool = OpenPool.from_rules(found)
-        is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:]
+        is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:_PAIR_START]
         standing, training, quota, answered, bookmark, last_half_done, first_expiry_ms = state
         if not is_active:
             raise Forbidden("Your account is closed.")
@@ -67,6 +74,7 @@ def sit_down(pool_id: int, who: Annotator) -> Iterator[tuple[OpenPool, Sitter]]:
             in_good_standing=standing not in Membership.NOT_COUNTING,
             lacks_training=pool.has_training and not is_trained,
             quota=quota,
+            pair=pair_states(row[_PAIR_START:] for row in found).get(pair_id),
         )
         yield pool, sitter
 

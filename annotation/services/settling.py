@@ -13,18 +13,22 @@ from annotation.models.annotations import SERVED_KINDS
 from annotation.services.bookmarks import pulling_back
 from annotation.services.counting import Answer, Derived, PairState, recount
 from annotation.services.pools import OpenPool
-from annotation.sql.statements import Frequent, Step, rows, run_steps
+from annotation.sql.statements import Frequent, Row, Step, rows, run_steps
 
 CHUNK = 2000
 
-_PAIRS = Frequent("""
-SELECT p.id, p.text_hash, p.check_code, p.verdict_code,
-       p.status, p.counted, p.tie_break, p.label_code, p.score, p.discard_reason,
-       a.annotator_id, a.label_code, a.made_ms,
-       (SELECT m.standing FROM annotation_membership m
-        WHERE m.project_id = :project AND m.user_id = a.annotator_id),
-       a.origin, a.kind, a.browser, a.revision, a.id, a.counted, a.place
-FROM annotation_pair p LEFT JOIN annotation_annotation a ON a.pair_id = p.id
+# Of a pair `p` in the pool `:pool`, and its annotations `a`.
+PAIR_COLUMNS = """
+p.id, p.text_hash, p.check_code, p.verdict_code,
+p.status, p.counted, p.tie_break, p.label_code, p.score, p.discard_reason,
+a.annotator_id, a.label_code, a.made_ms,
+(SELECT standing FROM annotation_membership
+ WHERE project_id = (SELECT project_id FROM annotation_pool WHERE id = :pool)
+   AND user_id = a.annotator_id),
+a.origin, a.kind, a.browser, a.revision, a.id, a.counted, a.place
+"""
+_PAIRS = Frequent(f"""
+SELECT {PAIR_COLUMNS} FROM annotation_pair p LEFT JOIN annotation_annotation a ON a.pair_id = p.id
 WHERE p.id IN :pairs
 """)
 _INSERT = Frequent("""
@@ -59,8 +63,12 @@ SET answered = s.answered + excluded.answered, counted = s.counted + excluded.co
 
 
 def load_pairs(pool: OpenPool, pair_ids: Sequence[int]) -> dict[int, PairState]:
+    return pair_states(rows(_PAIRS, pool=pool.id, pairs=pair_ids))
+
+
+def pair_states(found: Iterable[Row]) -> dict[int, PairState]:
+    """From rows of PAIR_COLUMNS."""
     pairs: dict[int, PairState] = {}
-    found = rows(_PAIRS, project=pool.project_id, pairs=pair_ids)
     for row in sorted(found, key=lambda row: row[18] or 0):
         if row[0] not in pairs:
             pairs[row[0]] = PairState(row[0], row[1], row[2], row[3], Derived(*row[4:10]))
@@ -110,6 +118,7 @@ class _Changes:
         self.derived: dict[Derived, list[int]] = defaultdict(list)
         self.statuses: Counter[int] = Counter()
         self.half_done: list[int] = []
+        self.unseen: list[int] = []
         self.seats: dict[tuple[int, int], dict[str, int]] = defaultdict(
             lambda: {"answered": 0, "counted": 0, "last_ms": 0}
         )
@@ -121,6 +130,8 @@ class _Changes:
             self.statuses[derived.status] += 1
         if derived.status == Pair.Status.STARTED:
             self.half_done.append(pair.id)
+        elif derived.status == Pair.Status.UNSEEN:
+            self.unseen.append(pair.id)
 
     def note_answer(
         self, pair_id: int, answer: Answer, counted_before: bool, derived: Derived
@@ -167,4 +178,4 @@ class _Changes:
             (_COUNT_ANSWERS, pool | {"annotator": annotator_id, "browser": browser} | totals)
             for (annotator_id, browser), totals in self.seats.items()
         ]
-        return steps + pulling_back(self.pool, self.half_done)
+        return steps + pulling_back(self.pool, self.half_done, self.unseen)

@@ -236,6 +236,9 @@ class Allocator(RuleBasedStateMachine):
             person = self.people.index(Annotator(user_id))
             passed = [i for i in self.model.open_to(person, []) if i + 1 < bookmark]
             assert not any(self.model.pairs[index].counted for index in passed)
+        for pair in self.model.pairs[: max(Pool.objects.get().bookmark - 1, 0)]:
+            if self.model.unfinished(pair) and not pair.counted:
+                assert len(pair.holds) >= self.model.places(pair)
 
 
 @pytest.fixture(autouse=True)
