@@ -75,6 +75,7 @@ class Installation(Site):
                 cwd=self.folder,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
+                start_new_session=True,  # or Linux would have it share its time with the client
             )
 
     def time(self, *arguments: object) -> Cost:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from opusparcus_annotate.usage import usage, version
@@ -38,7 +39,7 @@ def _run(arguments: list[str]) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, get_commands
-    from django.db import Error
+    from django.db import Error, connection
 
     from annotation.errors import UserError
 
@@ -46,6 +47,7 @@ def _run(arguments: list[str]) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    from annotation.pacing import pausing_for_server
     from annotation.services.projects import apply_changed_rules
     from annotation.sql.whole_database import is_outage, setup_turn
     from opusparcus_annotate import installing
@@ -65,7 +67,9 @@ def _run(arguments: list[str]) -> None:
         else:
             installing.set_up()
             apply_changed_rules()  # in case a crash cut that short
-            execute_from_command_line()
+            pausing = pausing_for_server(lambda: connection.in_atomic_block)
+            with nullcontext() if command == "serve" else pausing:
+                execute_from_command_line()
     except UserError as error:
         sys.exit(str(error))
     except OSError as error:

@@ -13,7 +13,10 @@ from typing import Any
 
 from gunicorn.workers import gthread
 
+from annotation.pacing import Backlog
+
 PATIENCE_SECONDS = 0.03
+BACKLOG_REQUESTS = 3
 
 
 class _Shift:
@@ -36,14 +39,12 @@ class Relay:
         self._jobs.put((future, function, arguments))
         return future
 
-    def relieve(self) -> bool:
-        """If jobs wait behind a slow one, hand them to another thread. Says whether any wait."""
-        if self._jobs.empty():
-            return False
-        since = self._shift.busy_since
-        if since is not None and time.monotonic() - since > PATIENCE_SECONDS:
+    def relieve(self) -> int:
+        """If jobs wait behind a slow one, hand them to another thread. Says how many wait."""
+        waiting, since = self._jobs.qsize(), self._shift.busy_since
+        if waiting and since is not None and time.monotonic() - since > PATIENCE_SECONDS:
             self._start_shift()
-        return True
+        return waiting
 
     def shutdown(self, wait: bool) -> None:
         for _ in range(self._size):
@@ -70,11 +71,13 @@ class Worker(gthread.ThreadWorker):
         return Relay(self.cfg.threads)
 
     def init_process(self) -> None:
+        self.backlog = Backlog()
         try:
             super().init_process()
         finally:  # after a crash too, or the process would wait for its idle thread for ever
             self.tpool.shutdown(wait=False)
 
     def wait_for_and_dispatch_events(self, timeout: float) -> None:
-        jobs_wait = self.tpool.relieve()
-        super().wait_for_and_dispatch_events(PATIENCE_SECONDS / 3 if jobs_wait else timeout)
+        waiting = self.tpool.relieve()
+        self.backlog.show(waiting >= BACKLOG_REQUESTS)
+        super().wait_for_and_dispatch_events(PATIENCE_SECONDS / 3 if waiting else timeout)

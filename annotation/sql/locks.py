@@ -9,10 +9,9 @@ from typing import IO
 
 from django.db import connection, transaction
 
+from annotation.pacing import let_server_catch_up, longest_pause
 from annotation.sql.statements import Frequent, few_round_trips, run
 
-_GIVE_WAY_FACTOR = 5
-_LONGEST_PAUSE_SECONDS = 1
 _POOL_LOCKS = 0x706F6F  # any number that no other advisory lock uses
 # An advisory lock is handed on in order, whereas all who wait for an updated row wake and race.
 # The settings, which last for the transaction, keep to plans that walk an index: a plan is kept,
@@ -44,21 +43,28 @@ def giving_way() -> Iterator[None]:
     """Around one transaction of a long series: afterwards, let those who waited catch up."""
     start = time.monotonic()
     yield
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+    if not connection.in_atomic_block:
         give_way(time.monotonic() - start)
 
 
 def give_way(spent: float) -> None:
-    """If others are writing to the SQLite file, pause for several times the seconds just spent."""
+    """If others are waiting, pause for up to several times the seconds just spent."""
+    if connection.vendor == "sqlite" and _others_are_writing():
+        time.sleep(longest_pause(spent))
+    else:
+        let_server_catch_up(spent)
+
+
+def _others_are_writing() -> bool:
     with _turn_file() as turn:
         for _ in range(2):
             time.sleep(0.001)  # whoever waited takes the lock meanwhile
             try:
                 fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                time.sleep(min(_GIVE_WAY_FACTOR * spent, _LONGEST_PAUSE_SECONDS))
-                return
+                return True
             fcntl.flock(turn, fcntl.LOCK_UN)
+    return False
 
 
 def _turn_file() -> IO[bytes]:

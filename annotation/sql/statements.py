@@ -5,7 +5,7 @@ Parameters are written `:name`, and `column IN :name` takes a list of integers.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from hashlib import sha256
@@ -115,21 +115,43 @@ def run_steps(steps: list[Step]) -> None:
 
 @contextmanager
 def few_round_trips() -> Iterator[None]:
-    """Within a transaction, share one cursor, and send writes along with the next read.
+    """First thing in an atomic block: share one cursor, and send writes with the next read.
 
     Each round trip made while holding a lock is a wait for everyone else. Nothing is reordered:
     any other statement, the ORM's included, sends the writes first.
     """
     database = connections[DEFAULT_DB_ALIAS]
+    begins = database.vendor == "postgresql" and len(database.atomic_blocks) == 1
     with database.cursor() as cursor:
         runner = _Runner(cursor)
         token = _shared.set(runner)
         try:
             with database.execute_wrapper(runner.flush_first):
-                yield
-                runner.flush()
+                if begins:
+                    yield from _begun_and_committed_in_passing(runner)
+                else:
+                    yield
+                    runner.flush()
         finally:
             _shared.reset(token)
+
+
+def _begun_and_committed_in_passing(runner: _Runner) -> Iterator[None]:
+    """The driver would spend a round trip on BEGIN and one on COMMIT. In autocommit it sends
+    neither, while Django still knows that it is in an atomic block.
+    """
+    database = runner.cursor.db
+    database.connection.autocommit = True
+    runner.unsent.append(b"BEGIN")
+    try:
+        yield
+        database.validate_no_broken_transaction()
+        runner.unsent.append(b"COMMIT")
+        runner.flush()
+    except BaseException:
+        with suppress(database.Database.Error):  # a lost connection has rolled back by itself
+            runner.cursor.cursor.execute("ROLLBACK")
+        raise
 
 
 def _ready(cursor: CursorWrapper, statement: str) -> _Translated:
