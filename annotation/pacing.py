@@ -35,7 +35,9 @@ class Backlog:
     def show(self, behind: bool) -> None:
         if behind != self._raised:
             with suppress(OSError):  # a command is looking just now
-                fcntl.flock(self._folder, (fcntl.LOCK_SH if behind else fcntl.LOCK_UN) | fcntl.LOCK_NB)
+                fcntl.flock(
+                    self._folder, (fcntl.LOCK_SH if behind else fcntl.LOCK_UN) | fcntl.LOCK_NB
+                )
                 self._raised = behind
 
     def is_shown(self) -> bool:

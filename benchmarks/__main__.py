@@ -14,8 +14,9 @@ from tests.server import scratch_database
 from tests.trials.programs import postgres
 
 SMALL = 10_000
+HUGE_OVER_LARGE = 10
 DATABASES = ["sqlite", "postgresql"]
-PARTS = ["files", "reports", "pages", "cycle", "crowd", "changes", "start", "browser"]
+PARTS = ["files", "reports", "pages", "cycle", "crowd", "changes", "start", "huge", "browser"]
 
 
 def main() -> None:
@@ -31,26 +32,42 @@ def main() -> None:
             heading(database)
             with ExitStack() as stack:
                 server = stack.enter_context(postgres()).url if database == "postgresql" else ""
-                small, large = (
-                    _fill(stack, Path(name), database, server, pairs)
-                    for pairs in (SMALL, options.pairs)
-                )
-                _measure(small, large, Path(name), options)
+                if set(options.only) - {"huge", "browser"}:
+                    with ExitStack() as sites:
+                        small, large = (
+                            _fill(sites, Path(name), database, server, pairs)
+                            for pairs in (SMALL, options.pairs)
+                        )
+                        _measure(small, large, Path(name), options)
+                if "huge" in options.only:
+                    _with_pairs(
+                        stack, Path(name), database, server, HUGE_OVER_LARGE * options.pairs
+                    )
     if "browser" in options.only:
         _browser()
 
 
-def _fill(stack: ExitStack, files: Path, database: str, server: str, count: int) -> Installation:
-    pairs, annotations = files / f"pairs-{count}.tsv", files / f"annotations-{count}.tsv"
+def _with_pairs(
+    stack: ExitStack, files: Path, database: str, server: str, count: int
+) -> Installation:
+    pairs = files / f"pairs-{count}.tsv"
     if not pairs.exists():
         corpus.write_pairs(pairs, count)
-        corpus.write_annotations(annotations, count)
     folder = stack.enter_context(tempfile.TemporaryDirectory(dir=files))
     url = server and stack.enter_context(scratch_database(server))
     site = Installation(Path(folder) / database, url, count)
-    of_pairs, of_annotations = site.fill(pairs, annotations)
-    commands.rate("`import_pairs`", count, of_pairs, goal=50_000 if count > SMALL else 0)
-    commands.rate("`import_annotations`", count, of_annotations)
+    cost = site.time("import_pairs", pairs)
+    commands.rate("`import_pairs`", count, cost, goal=50_000 if count > SMALL else 0)
+    return site
+
+
+def _fill(stack: ExitStack, files: Path, database: str, server: str, count: int) -> Installation:
+    site = _with_pairs(stack, files, database, server, count)
+    annotations = files / f"annotations-{count}.tsv"
+    if not annotations.exists():
+        corpus.write_annotations(annotations, count)
+    commands.rate("`import_annotations`", count, site.time("import_annotations", annotations))
+    site.log_everyone_in()
     return site
 
 

@@ -35,7 +35,6 @@ def exports(site: Installation) -> None:
         ["export_pairs", "--format", "xlsx", "--language", "fi", "--output", "fi.xlsx"],
         ["export_pairs", "--consensus", "model"],
         ["export_release", "release"],
-        ["backup", "first-backup"],
     ):
         _plain(site, command)
 
@@ -60,6 +59,9 @@ def changes(site: Installation) -> None:
         ["exclude_annotator", "far-ahead", "--undo"],
         ["project", "default", "--per-pair", "3"],
         ["project", "default", "--per-pair", "2"],
+        ["take_back_import", "1"],
+        ["backup", "backup"],
+        ["restore", "backup", "--overwrite"],
     ):
         _plain(site, command)
 

@@ -4,9 +4,13 @@ import json
 import os
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from benchmarks import corpus
 from benchmarks.load import Person
@@ -46,14 +50,6 @@ class Installation(Site):
         self.pairs = pairs
         self.run("project", "default")
 
-    def fill(self, pairs_file: Path, annotations_file: Path) -> tuple[Cost, Cost]:
-        costs = (
-            self.time("import_pairs", pairs_file),
-            self.time("import_annotations", annotations_file),
-        )
-        self.log_everyone_in()
-        return costs
-
     def log_everyone_in(self) -> None:
         self.sessions: dict[str, str] = json.loads(self.python(_LOG_EVERYONE_IN))
 
@@ -82,9 +78,12 @@ class Installation(Site):
         """The whole command as a user waits for it, start-up included."""
         start = time.perf_counter()
         process = self.start(*arguments)
-        _, status, usage = os.wait4(process.pid, 0)
+        with ThreadPoolExecutor(1) as watcher:
+            together = watcher.submit(_most_memory, psutil.Process(process.pid))
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
         self.require_success(status)
-        return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+        return Cost(seconds, max(usage.ru_maxrss * 1024, together.result()) / 2**20)
 
     def require_success(self, status: int) -> None:
         if status:
@@ -92,3 +91,14 @@ class Installation(Site):
 
     def person(self, name: str, language: str = "en", hold: int = 1) -> Person:
         return Person(self.url, self.sessions[name], language, hold)
+
+
+def _most_memory(process: psutil.Process) -> int:
+    """Of a command and its children at any one look. What they share counts twice."""
+    most = 0
+    while process.is_running():
+        with suppress(psutil.Error):
+            family = [process, *process.children()]
+            most = max(most, sum(member.memory_info().rss for member in family))
+        time.sleep(0.2)
+    return most

@@ -9,6 +9,7 @@ from annotation.formats.column_names import SENTENCES
 from annotation.formats.columns import Roles
 from annotation.formats.limits import MAX_ID_CHARS, MAX_SENTENCE_CHARS
 from annotation.formats.options import ReadOptions
+from annotation.formats.read_ahead import READ_AHEAD_BYTES, read_ahead
 from annotation.formats.rows import BadRow, BadRows, NotText, PairRow
 from annotation.formats.source import Source, open_source
 from annotation.formats.table import open_table
@@ -23,10 +24,11 @@ _NO_COLUMN = "\0"  # No file can have a column of this name.
 class PairFile:
     """Iterate over it for the rows. In a file of annotations the sentences may be empty."""
 
-    def __init__(self, source: Source, roles: Roles, options: ReadOptions) -> None:
+    def __init__(self, source: Source, roles: Roles, options: ReadOptions, ahead: bool) -> None:
         self.name = source.name
         self._source = source
         self._table = open_table(source, roles, options)
+        self._reads_ahead = ahead and source.size >= READ_AHEAD_BYTES
         self._needs_sentences = "sentence1" in roles.required
         self.format = self._table.format
         self.columns = self._table.columns
@@ -40,6 +42,9 @@ class PairFile:
         return (self._table.late_roles | self.columns.roles).get(role, _NO_COLUMN)
 
     def __iter__(self) -> Iterator[PairRow | BadRow]:
+        return read_ahead(self._rows(), self._source) if self._reads_ahead else self._rows()
+
+    def _rows(self) -> Iterator[PairRow | BadRow]:
         id_name, first_name, second_name, label_name, language_name = (
             self.column_of(role) for role in ("id", *SENTENCES, "label", "language")
         )
@@ -90,22 +95,23 @@ def open_pairs(
     options: ReadOptions | None = None,
     required: Sequence[str] = (),
     name: str = "",
+    ahead: bool = False,
 ) -> Iterator[PairFile]:
     """`required` lists what the file must have besides the sentences: id, label or language."""
     options = options or ReadOptions()
     optional = tuple(role for role in ("id", "label", "language") if role not in required)
     with open_source(path, options.encoding, name) as source:
-        yield PairFile(source, Roles((*SENTENCES, *required), optional), options)
+        yield PairFile(source, Roles((*SENTENCES, *required), optional), options, ahead)
 
 
 @contextmanager
 def open_annotations(
-    path: str | Path, options: ReadOptions | None = None, name: str = ""
+    path: str | Path, options: ReadOptions | None = None, name: str = "", ahead: bool = False
 ) -> Iterator[PairFile]:
     """The annotator, time and `counted` of a row are among its extras: see `column_of`."""
     options = options or ReadOptions()
     with open_source(path, options.encoding, name) as source:
-        yield PairFile(source, ANNOTATION_ROLES, options)
+        yield PairFile(source, ANNOTATION_ROLES, options, ahead)
 
 
 def read_pairs(

@@ -60,6 +60,8 @@ class KeyFile:
         """Of the rows in state `among`, mark each whose key an earlier one has."""
 
         def firsts(keys: Keys, rows: Keys) -> tuple[Keys, Keys]:
+            if np.diff(np.sort(keys)).all():  # Many times quicker than finding first places.
+                return keys, rows
             distinct, first = np.unique(keys, return_index=True)
             states[np.delete(rows, first)] = mark
             return distinct, rows[first]

@@ -50,7 +50,7 @@ annotator_id = :annotator AND id <= (
 
 def free_expired(pool: OpenPool, sitter: Sitter, now: int) -> None:
     """Anyone's holds, not only the sitter's."""
-    if sitter.first_expiry_ms is not None and sitter.first_expiry_ms <= now:
+    if sitter.any_hold_expired:
         run(_CATCH_UP, pool=pool.id, now=now)
         _drop(pool, "expires_ms <= :now", now=now)
 

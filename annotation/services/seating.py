@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from accounts.identity import Annotator
 from accounts.models import User
+from annotation import clock
 from annotation.errors import Forbidden
 from annotation.models import Membership, Pair, Project
 from annotation.services.counting import PairState
@@ -22,7 +23,7 @@ class Sitter:
     answered: int
     bookmark: int
     last_half_done: int  # the position of the pool's last half-done pair
-    first_expiry_ms: int | None  # of anyone's hold in the pool
+    any_hold_expired: bool  # anyone's, in the pool
     in_good_standing: bool
     lacks_training: bool
     quota: int | None
@@ -35,7 +36,8 @@ SELECT rules.*, u.is_active, u.is_superuser, m.role, CAST(m.languages AS text),
        m.standing, m.training, m.quota, s.answered, s.bookmark,
        (SELECT position FROM annotation_pair
         WHERE pool_id = :pool AND status = {Pair.Status.STARTED} ORDER BY position DESC LIMIT 1),
-       (SELECT MIN(expires_ms) FROM annotation_hold WHERE pool_id = :pool),
+       (SELECT 1 FROM annotation_hold WHERE pool_id = :pool AND expires_ms <= :now
+        ORDER BY expires_ms LIMIT 1),
        {PAIR_COLUMNS}
 FROM ({RULES}) AS rules
 LEFT JOIN accounts_user u ON u.id = :me
@@ -56,10 +58,11 @@ def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str
 def sit_down(pool_id: int, who: Annotator, pair_id: int = 0) -> Iterator[tuple[OpenPool, Sitter]]:
     """`open_pool` for someone who must have the right to annotate in it."""
     with pool_turn(pool_id):
-        found = rows(_SITTER, pool=pool_id, me=who.user_id, browser=who.browser, pair=pair_id)
+        person = {"me": who.user_id, "browser": who.browser}
+        found = rows(_SITTER, pool=pool_id, pair=pair_id, now=clock.now_ms(), **person)
         pool = OpenPool.from_rules(found)
         is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:_PAIR_START]
-        standing, training, quota, answered, bookmark, last_half_done, first_expiry_ms = state
+        standing, training, quota, answered, bookmark, last_half_done, expired = state
         if not is_active:
             raise Forbidden("Your account is closed.")
         leads = is_superuser or role == Membership.Role.LEAD
@@ -70,7 +73,7 @@ def sit_down(pool_id: int, who: Annotator, pair_id: int = 0) -> Iterator[tuple[O
             answered=answered or 0,
             bookmark=bookmark or 0,
             last_half_done=last_half_done or 0,
-            first_expiry_ms=first_expiry_ms,
+            any_hold_expired=bool(expired),
             in_good_standing=standing not in Membership.NOT_COUNTING,
             lacks_training=pool.has_training and not is_trained,
             quota=quota,

@@ -6,13 +6,13 @@ counters, the seats and the bookmarks have one author.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from annotation.models import Membership, Pair
 from annotation.models.annotations import SERVED_KINDS
 from annotation.services.bookmarks import pulling_back
 from annotation.services.counting import Answer, Derived, PairState, recount
 from annotation.services.pools import OpenPool
+from annotation.sql.bulk_insert import insert_columns
 from annotation.sql.statements import Frequent, Row, Step, rows, run_steps
 
 CHUNK = 2000
@@ -31,12 +31,14 @@ _PAIRS = Frequent(f"""
 SELECT {PAIR_COLUMNS} FROM annotation_pair p LEFT JOIN annotation_annotation a ON a.pair_id = p.id
 WHERE p.id IN :pairs
 """)
-_INSERT = Frequent("""
-INSERT INTO annotation_annotation (pair_id, pool_id, annotator_id, browser, kind, origin,
-                                   label_code, made_ms, revision, counted, place, places)
-VALUES (:pair, :pool, :annotator, :browser, :kind, :origin,
-        :label_code, :made_ms, :revision, :counted, :place, :places)
-""")
+_NEW_COLUMNS = (
+    *("pair_id", "pool_id", "annotator_id", "browser", "kind", "origin", "label_code"),
+    *("made_ms", "revision", "counted", "place", "places"),
+)
+_INSERT = Frequent(
+    f"INSERT INTO annotation_annotation ({', '.join(_NEW_COLUMNS)})"
+    f" VALUES (:{', :'.join(_NEW_COLUMNS)})"
+)
 _RECOUNT = Frequent("""
 UPDATE annotation_annotation SET counted = :counted, place = :place, places = :places
 WHERE id IN :annotations
@@ -95,7 +97,7 @@ def settle(pool: OpenPool, pairs: Iterable[PairState]) -> None:
         for answer, counted_before in zip(pair.answers, before, strict=True):
             if answer.id is None or answer.counted != counted_before:
                 changes.note_answer(pair.id, answer, counted_before, derived)
-    run_steps(changes.steps())
+    changes.store()
 
 
 def forget_answers(pool: OpenPool, deleted: Iterable[tuple[int, int, int, bool]]) -> None:
@@ -105,7 +107,7 @@ def forget_answers(pool: OpenPool, deleted: Iterable[tuple[int, int, int, bool]]
         seat = changes.seats[annotator_id, browser]
         seat["answered"] -= kind in SERVED_KINDS
         seat["counted"] -= counted
-    run_steps(changes.steps())
+    changes.store()
 
 
 class _Changes:
@@ -113,7 +115,7 @@ class _Changes:
 
     def __init__(self, pool: OpenPool) -> None:
         self.pool = pool
-        self.inserts: list[dict[str, Any]] = []
+        self.inserts: list[Row] = []  # of _NEW_COLUMNS
         self.recounts: dict[tuple[bool, int | None, int | None], list[int]] = defaultdict(list)
         self.derived: dict[Derived, list[int]] = defaultdict(list)
         self.statuses: Counter[int] = Counter()
@@ -145,23 +147,14 @@ class _Changes:
         seat["answered"] += answer.kind in SERVED_KINDS
         seat["last_ms"] = max(seat["last_ms"], answer.made_ms or 0)
         self.inserts.append(
-            {
-                "pair": pair_id,
-                "pool": self.pool.id,
-                "annotator": answer.annotator_id,
-                "browser": answer.browser,
-                "kind": int(answer.kind),
-                "origin": int(answer.origin),
-                "label_code": answer.label_code,
-                "made_ms": answer.made_ms,
-                "revision": answer.revision,
-                "counted": answer.counted,
-                "place": answer.place,
-                "places": places,
-            }
+            (
+                *(pair_id, self.pool.id, answer.annotator_id, answer.browser),
+                *(int(answer.kind), int(answer.origin), answer.label_code, answer.made_ms),
+                *(answer.revision, answer.counted, answer.place, places),
+            )
         )
 
-    def steps(self) -> list[Step]:
+    def store(self) -> None:
         pool = {"pool": self.pool.id}
         # Places are given up before others take them, as the unique constraint requires.
         recounts = sorted(self.recounts.items(), key=lambda item: item[0][0])
@@ -169,7 +162,13 @@ class _Changes:
             (_RECOUNT, {"counted": counted, "place": place, "places": places, "annotations": ids})
             for (counted, place, places), ids in recounts
         ]
-        steps += [(_INSERT, values) for values in self.inserts]
+        if len(self.inserts) == 1:
+            steps.append((_INSERT, dict(zip(_NEW_COLUMNS, self.inserts[0], strict=True))))
+        elif self.inserts:
+            run_steps(steps)
+            steps = []
+            columns = zip(_NEW_COLUMNS, zip(*self.inserts, strict=True), strict=True)
+            insert_columns("annotation_annotation", dict(columns))
         steps += [(_DERIVE, new._asdict() | {"pairs": ids}) for new, ids in self.derived.items()]
         if any(self.statuses.values()):
             moved = {name: self.statuses[status] for status, name in enumerate(_COUNTERS)}
@@ -178,4 +177,4 @@ class _Changes:
             (_COUNT_ANSWERS, pool | {"annotator": annotator_id, "browser": browser} | totals)
             for (annotator_id, browser), totals in self.seats.items()
         ]
-        return steps + pulling_back(self.pool, self.half_done, self.unseen)
+        run_steps(steps + pulling_back(self.pool, self.half_done, self.unseen))

@@ -1,12 +1,9 @@
 """What imports and exports need from the database beyond the ORM."""
 
 import fcntl
-import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain, groupby
 from pathlib import Path
-from typing import Any
 
 import orjson
 from django.db import DatabaseError, connection
@@ -14,9 +11,13 @@ from django.db import DatabaseError, connection
 from annotation.sql.statements import Row, rows, run
 
 _IMPORT_LOCKS = 0x696D70  # any number that no other advisory lock uses
-_SQLITE_PARAMETERS = 999
-_SQLITE_BULK_SETTINGS = {"synchronous": "NORMAL", "cache_size": "-24000", "temp_store": "MEMORY"}
-_COPY_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
+_WRITER_LOCKS = _IMPORT_LOCKS + 1
+_SQLITE_BULK_SETTINGS = {
+    "synchronous": "NORMAL",
+    "cache_size": "-24000",
+    "temp_store": "MEMORY",
+    "wal_autocheckpoint": "10000",
+}
 
 
 @contextmanager
@@ -27,6 +28,8 @@ def import_turn(project_id: int, wait: bool) -> Iterator[bool]:
         function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
         held = rows(f"SELECT {function}(:space, :project)", **key)[0][0] is not False
         try:
+            if held:  # The writers of an import that was cut off may still be at work.
+                run(f"SELECT pg_advisory_xact_lock({_WRITER_LOCKS}, :project)", **key)
             yield held
         finally:
             if held:
@@ -40,6 +43,12 @@ def import_turn(project_id: int, wait: bool) -> Iterator[bool]:
         except BlockingIOError:
             held = False
         yield held
+
+
+def join_import(project_id: int) -> None:
+    """Give this thread's PostgreSQL connection, for good, to the import that has its turn."""
+    run(f"SELECT pg_advisory_lock_shared({_WRITER_LOCKS}, :project)", project=project_id)
+    run("SET synchronous_commit = off")
 
 
 @contextmanager
@@ -59,35 +68,6 @@ def bulk_writing() -> Iterator[None]:
     finally:
         for name, value in before.items():
             run(f"{change} {name} = {value}")
-
-
-def insert_columns(table: str, columns: Mapping[str, Sequence[Any]]) -> None:
-    """Insert rows that are given as one list of integers or of texts for each column."""
-    names = ", ".join(columns)
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            lines = map("\t".join, zip(*map(_as_copy_text, columns.values()), strict=True))
-            data = io.BytesIO("\n".join(lines).encode())
-            with connection.wrap_database_errors:
-                cursor.copy_expert(f"COPY {table} ({names}) FROM STDIN", data, 1 << 16)
-            return
-        values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
-        row = f"({', '.join(['%s'] * len(columns))})"
-        step = _SQLITE_PARAMETERS // len(columns) * len(columns)
-        for size, batches in groupby(
-            (values[at : at + step] for at in range(0, len(values), step)), len
-        ):
-            marks = ", ".join([row] * (size // len(columns)))
-            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES {marks}", list(batches))
-
-
-def _as_copy_text(values: Sequence[Any]) -> list[str]:
-    if not isinstance(values[0], str):
-        return list(map(str, values))
-    joined = "\0".join(values)
-    for character, escape in _COPY_ESCAPES:
-        joined = joined.replace(character, escape)
-    return joined.split("\0")
 
 
 def refresh_statistics(table: str) -> None:

@@ -1,8 +1,10 @@
 """Copy every row between an SQLite file and PostgreSQL. Both have the current schema."""
 
 import io
+import os
 from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from django.apps import apps
@@ -11,6 +13,7 @@ from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import DateTimeField, Model
 
+from annotation.sql.bulk import snapshot
 from annotation.sql.statements import Row, run
 
 _CHUNK_ROWS = 5000
@@ -19,8 +22,12 @@ _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\
 
 def copy_postgres_to(file: BaseDatabaseWrapper) -> None:
     """Every table is read as of the same moment, and no writer waits."""
-    with file.constraint_checks_disabled(), transaction.atomic(file.alias), transaction.atomic():
-        run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    with (
+        Path(file.settings_dict["NAME"]).open("rb") as draft,
+        file.constraint_checks_disabled(),
+        transaction.atomic(file.alias),
+        snapshot(),
+    ):
         for model in _models():
             fields = model._meta.concrete_fields
             has_times = any(isinstance(field, DateTimeField) for field in fields)
@@ -32,6 +39,7 @@ def copy_postgres_to(file: BaseDatabaseWrapper) -> None:
                         f"{insert} VALUES ({', '.join(['%s'] * len(fields))})",
                         [_with_sqlite_times(row, file) for row in chunk] if has_times else chunk,
                     )
+                    os.fsync(draft.fileno())  # all at once, it would hold up the server's commits
 
 
 def replace_postgres_with(file: BaseDatabaseWrapper) -> None:

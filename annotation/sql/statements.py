@@ -113,6 +113,12 @@ def run_steps(steps: list[Step]) -> None:
         runner.flush()
 
 
+def send_writes() -> None:
+    """Before what Django does not see, such as COPY."""
+    if runner := _shared.get():
+        runner.flush()
+
+
 @contextmanager
 def few_round_trips() -> Iterator[None]:
     """First thing in an atomic block: share one cursor, and send writes with the next read.

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation import clock
-from annotation.models import Annotation, Edit, Hold, Note, Pair, Project, Seat
+from annotation.models import Annotation, Edit, Hold, Note, Pair, Pool, Project, Seat
 from annotation.services import picking
 from tests.api.conftest import Caller
 from tests.builders import add_pairs, rate
@@ -167,3 +167,42 @@ def test_someone_far_ahead_costs_no_more_queries_and_no_rescan(project, member):
         rate(pair, ahead.user, "4")
     assert queries_for_a_cycle() == at_the_start
     assert Seat.objects.get().bookmark > 100
+
+
+def test_a_crowd_is_not_scanned_but_a_place_that_opens_behind_it_is_found(project, member, wait):
+    add_pairs(project, 100)
+    crowd = [member(f"person{n}") for n in range(24)]
+    for person in crowd:
+        person.next(hold=5)
+    assert Pool.objects.get().bookmark > 24
+    wait(400)
+    for person in crowd[1:]:
+        person.next(hold=5)
+    wait(400)
+    assert member("late").next()["pairs"][0]["sentence1"] == "First 1"
+
+
+def test_taking_a_pair_keeps_the_older_ones_held(project, member, wait):
+    project.per_pair = 1
+    project.save()
+    add_pairs(project, 2)
+    slow, other = member("slow"), member("other")
+    slow.next(hold=1)
+    wait(400)
+    slow.next(hold=2)
+    wait(599)
+    assert other.next()["state"] == "waiting"
+    wait(1)
+    assert len(other.next(hold=2)["pairs"]) == 2
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_number_of_queries_in_a_save(project, member):
+    add_pairs(project, 20)
+    person = member("a")
+    for _ in range(2):  # PostgreSQL prepares each statement on first use
+        ticket, sent = person.next(hold=5)["pairs"][0]["ticket"], []
+        with connection.execute_wrapper(lambda go, *query, sent=sent: sent.append(1) or go(*query)):
+            assert person.save(ticket, hold=5).status_code == 200
+    # Three say who is asking. SQLite is in the same process, so there each write goes alone.
+    assert len(sent) == 3 + {"postgresql": 3, "sqlite": 10}[connection.vendor]

@@ -1,12 +1,14 @@
 import re
 import signal
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
 import requests
+from django.test import override_settings
 
+from annotation.pacing import Backlog
 from opusparcus_annotate.server import THREADS
 from tests.server import HttpAnnotator, Site, free_port
 from tests.trials.programs import wait_until
@@ -64,6 +66,22 @@ def test_idle_connections_hold_no_thread(server):
         for _ in range(24 * THREADS):
             stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         assert requests.get(f"{server.url}/healthz", timeout=30).ok
+
+
+def test_stalled_requests_hold_up_no_other_until_they_have_every_thread(server):
+    def stall():
+        client = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        client.sendall(b"GET /healthz HTTP/1.1\r\n")
+
+    with override_settings(DATA_DIR=server.folder / "data"), closing(Backlog()) as backlog:
+        with ExitStack() as stack:
+            for _ in range(THREADS - 1):
+                stall()
+            assert requests.get(f"{server.url}/healthz", timeout=30).ok
+            for _ in range(2 * THREADS):
+                stall()
+            wait_until(backlog.is_shown)
+        wait_until(lambda: not backlog.is_shown())
 
 
 def test_a_busy_port_and_bad_numbers_are_one_line_each(server):

@@ -17,6 +17,8 @@ class Command(ImportCommand):
         from annotation.formats.reader import open_annotations
         from annotation.services.importing.annotations import import_annotations
 
-        files = (open_annotations(path, read_options(options)) for path in options["files"])
+        files = (
+            open_annotations(path, read_options(options), ahead=True) for path in options["files"]
+        )
         project = self.project(options)
         return import_annotations(project, files, self.import_options(options), progress)

@@ -34,5 +34,5 @@ class Command(ImportCommand):
         from annotation.formats.reader import open_pairs
         from annotation.services.importing.pairs import import_pairs
 
-        files = (open_pairs(path, read_options(options)) for path in options["files"])
+        files = (open_pairs(path, read_options(options), ahead=True) for path in options["files"])
         return import_pairs(self.project(options), files, self.import_options(options), progress)

@@ -44,11 +44,7 @@ def sort_out(project: Project, staged: Staged, states: States, summary: PairSumm
     summary.duplicates = sum(
         int(np.count_nonzero(states == state)) for state in (State.IN_POOL, State.REPEATED)
     )
-    if len(staged.languages) > 1:
-        for pairs in staged.new_pairs(states):
-            summary.languages.update(pairs.language)
-    elif new := len(states) - int(np.count_nonzero(states)):
-        summary.languages[next(iter(staged.languages))] = new
+    summary.languages = staged.new_by_language(states)
 
 
 def _keys_in_pools(pools: list[Pool], staged: Staged, states: States, ids: bool) -> KeyFile:

@@ -41,6 +41,7 @@ class Staged:
         self._id_prefix = id_prefix
         self._spool = stack.enter_context(closing(Spool(settings.DATA_DIR)))
         self.text_keys, self.id_keys = self.new_key_file(), self.new_key_file()
+        self._language_keys = self.new_key_file()
         self.languages: Counter[str] = Counter()
         self.extra_columns: dict[str, None] = {}
 
@@ -99,6 +100,13 @@ class Staged:
                 kept = new.tolist()
                 yield NewPairs._make(list(compress(column, kept)) for column in pairs)
 
+    def new_by_language(self, states: States) -> Counter[str]:
+        counts: Counter[int] = Counter()
+        for start, keys in self._language_keys.blocks():
+            new = keys[states[start : start + len(keys)] == State.NEW]
+            counts.update(dict(np.column_stack(np.unique_counts(new)).tolist()))
+        return +Counter({language: counts[hash(language)] for language in self.languages})
+
     def _flush(self, file_number: int, lines: list[int], pairs: NewPairs) -> None:
         if len(self.extra_columns) > MAX_COLUMNS:
             raise UserError(f"The rows have more than the limit of {MAX_COLUMNS:,} columns in all.")
@@ -107,4 +115,5 @@ class Staged:
         salts = np.fromiter(map(hash, pairs.language), np.int64)
         self.text_keys.append(self.text_key(pairs.text_hash) ^ salts)
         self.id_keys.append(self.id_key(pairs.external_id) ^ salts)
+        self._language_keys.append(salts)
         self.languages.update(pairs.language)

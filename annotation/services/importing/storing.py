@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from annotation.models import ImportBatch, Pair, Pool, Project
 from annotation.models.pairs import BLOCK_SIZE
 from annotation.services.importing.summary import Progress
 from annotation.services.pools import open_pools
-from annotation.sql.bulk import bulk_writing, import_turn, insert_columns, refresh_statistics
+from annotation.sql.bulk import import_turn, refresh_statistics
+from annotation.sql.bulk_insert import Columns, insert_chunks
 from annotation.sql.locks import giving_way, writing
 from annotation.sql.statements import run
 
@@ -80,22 +81,23 @@ def store_pairs(
         )
     places = {code: count(pool.visible_through + 1) for code, pool in pools.items()}
     pool_ids = {code: pool.pk for code, pool in pools.items()}
-    stored = 0
-    with bulk_writing():
-        for chunk in chunks:
-            columns = chunk._asdict()
-            languages = columns.pop("language")
-            positions = list(map(next, map(places.__getitem__, languages)))
-            columns |= {
-                "pool_id": list(map(pool_ids.__getitem__, languages)),
-                "position": positions,
-                "block": [position // BLOCK_SIZE for position in positions],
-                "batch_id": [batch.pk] * len(positions),
-            }
-            with giving_way(), writing():
-                insert_columns("annotation_pair", columns)
-            stored += len(positions)
-            progress("Storing pairs", stored / counts.total())
+
+    def placed(chunk: NewPairs) -> Columns:
+        columns = chunk._asdict()
+        languages = columns.pop("language")
+        positions = list(map(next, map(places.__getitem__, languages)))
+        return columns | {
+            "pool_id": list(map(pool_ids.__getitem__, languages)),
+            "position": positions,
+            "block": [position // BLOCK_SIZE for position in positions],
+            "batch_id": [batch.pk] * len(positions),
+        }
+
+    stored, total = 0, counts.total()
+    with closing(insert_chunks("annotation_pair", map(placed, chunks), total, project.pk)) as sizes:
+        for size in sizes:
+            stored += size
+            progress("Storing pairs", stored / total)
     if stored >= 1000:
         refresh_statistics("annotation_pair")
     with open_pools(project):

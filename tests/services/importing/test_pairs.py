@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -14,8 +14,9 @@ from annotation.services.importing import choosing, duplicates, staging, storing
 from annotation.services.importing.pairs import ImportOptions, find_pairs, import_pairs
 from annotation.services.importing.summary import no_progress
 from annotation.services.importing.taking_back import describe_taking_back, take_back
+from annotation.sql import bulk_insert
 from tests.admin.helpers import assert_totals_are_right
-from tests.builders import add_member, rate
+from tests.builders import add_member, add_pairs, rate
 
 
 def stored(field="external_id"):
@@ -190,6 +191,32 @@ def test_one_import_at_a_time_in_a_project(project, file_of):
         thread.start()
         thread.join()
     assert "Another import into default is running" in refusals[0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_chunks_stored_side_by_side_keep_the_order_of_the_file(project, load, tiny_steps):
+    load(*numbered(40))
+    load(*numbered(60, 41))
+    assert stored("position") == list(range(1, 61))
+    assert stored() == [str(number) for number in range(1, 61)]
+    assert add_pairs(project, 1)[0].pk > Pair.objects.get(external_id="60").pk
+    assert_totals_are_right()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_chunk_that_cannot_be_stored_fails_the_whole_import(load, tiny_steps, monkeypatch):
+    insert = bulk_insert.insert_columns
+
+    def fail_on_the_last(table, columns):
+        insert(table, columns)
+        if "20" in columns["external_id"]:
+            raise OperationalError("disk full")
+
+    with monkeypatch.context() as patch, pytest.raises(OperationalError):
+        patch.setattr(bulk_insert, "insert_columns", fail_on_the_last)
+        load(*numbered(20))
+    assert stored() == []
+    assert load(*numbered(20)).imported == Pair.objects.count() == 20
 
 
 def test_queries_do_not_grow_with_rows(load):

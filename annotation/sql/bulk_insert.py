@@ -1,0 +1,107 @@
+"""Insert many rows that are given as one list for each column."""
+
+import io
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import chain, cycle, groupby
+from typing import Any
+
+from django.db import connection
+
+from annotation.sql.bulk import bulk_writing, join_import
+from annotation.sql.locks import giving_way, writing
+from annotation.sql.statements import rows, send_writes
+
+Columns = dict[str, Sequence[Any]]
+
+# PostgreSQL gives a connection one core, and indexing takes longer than all the rest of an import.
+_CONNECTIONS = 2
+_ID_LOCK = 0x696473  # any number that no other advisory lock uses
+_SQLITE_PARAMETERS = 999
+_COPY_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
+_RESERVE_IDS = f"""
+SELECT setval(ids, nextval(ids) + :count - 1) - :count + 1
+FROM (SELECT pg_get_serial_sequence(:table, 'id') AS ids, pg_advisory_xact_lock({_ID_LOCK})) AS turn
+"""
+
+
+def insert_chunks(
+    table: str, chunks: Iterable[Columns], count: int, project_id: int
+) -> Generator[int, None, None]:
+    """For an import that has its turn: a transaction for each chunk, with ids in their order.
+
+    Yields the size of each chunk once it is stored. `count` is the sum of those.
+    """
+    if connection.vendor == "sqlite" or connection.in_atomic_block:
+        with bulk_writing():
+            yield from (_store(table, chunk) for chunk in chunks)
+        return
+    with ExitStack() as stack:
+        writers = [stack.enter_context(_writer(project_id)) for _ in range(_CONNECTIONS)]
+        # An answer also shows that the import still had its turn when the writers joined it.
+        next_id = rows(_RESERVE_IDS, table=table, count=count)[0][0]
+        underway: deque[Future[int]] = deque()
+        for writer, chunk in zip(cycle(writers), chunks):
+            ids = range(next_id, next_id := next_id + _length(chunk))
+            underway.append(writer.submit(_store, table, chunk | {"id": ids}))
+            if len(underway) > _CONNECTIONS:
+                yield underway.popleft().result()
+        yield from (stored.result() for stored in underway)
+
+
+@contextmanager
+def _writer(project_id: int) -> Iterator[ThreadPoolExecutor]:
+    """A thread with a connection of its own."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(join_import, project_id).result()
+            yield thread
+        finally:
+            thread.submit(lambda: connection.close())
+
+
+def _store(table: str, chunk: Columns) -> int:
+    with giving_way(), writing():
+        insert_columns(table, chunk)
+    return _length(chunk)
+
+
+def _length(chunk: Columns) -> int:
+    return len(next(iter(chunk.values())))
+
+
+def insert_columns(table: str, columns: Columns) -> None:
+    """Each column holds texts, or else numbers, truth values and None."""
+    names = ", ".join(columns)
+    send_writes()
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            lines = map("\t".join, zip(*map(_as_copy_text, columns.values()), strict=True))
+            data = "\n".join(lines).encode()
+            with connection.wrap_database_errors:
+                # In one piece, or each would wait for the interpreter.
+                cursor.copy_expert(
+                    f"COPY {table} ({names}) FROM STDIN", io.BytesIO(data), len(data)
+                )
+            return
+        values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
+        row = f"({', '.join(['%s'] * len(columns))})"
+        step = _SQLITE_PARAMETERS // len(columns) * len(columns)
+        for size, batches in groupby(
+            (values[at : at + step] for at in range(0, len(values), step)), len
+        ):
+            marks = ", ".join([row] * (size // len(columns)))
+            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES {marks}", list(batches))
+
+
+def _as_copy_text(values: Sequence[Any]) -> Sequence[str]:
+    if not isinstance(values[0], str):
+        return ["\\N" if value is None else str(value) for value in values]
+    joined = "\0".join(values)
+    if not any(character in joined for character, _ in _COPY_ESCAPES):
+        return values
+    for character, escape in _COPY_ESCAPES:
+        joined = joined.replace(character, escape)
+    return joined.split("\0")
