@@ -82,10 +82,10 @@ def _measure(
         if "pages" in options.only:
             pages.pages(large)
         if "cycle" in options.only:
-            cycle.flatness(small, large, cycles=250)
+            cycle.flatness(small, large, cycles=500)
             for site in (small, large):
-                cycle.throughput(site, 2500, list(corpus.LANGUAGES))
-                cycle.throughput(site, 2500, ["en"])
+                cycle.throughput(site, 4000, list(corpus.LANGUAGES))
+                cycle.throughput(site, 4000, ["en"])
         if "crowd" in options.only:
             more = files / "more-pairs.tsv"
             if not more.exists():

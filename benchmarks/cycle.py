@@ -12,7 +12,7 @@ from benchmarks.load import Person, Timings, flat_out, paced
 from benchmarks.table import row
 
 # Compared runs take turns, so that a change in the machine's speed meets both alike.
-TURNS = 5
+TURNS = 10
 _SWITCH_CHECKS = """
 from annotation.models import Pair, Project
 from annotation.services.pools import open_pool
@@ -75,7 +75,7 @@ def crowd(site: Installation, seconds: int, more_pairs: Path) -> None:
     _report(f"for {seconds} s", paced(people, 3, _for(seconds)), goal_ms=100)
     for what, command in {
         f"during an import of {site.pairs:,} rows": ["import_pairs", more_pairs],
-        "during a backup": ["backup", "backup"],
+        "during a backup": ["backup", site.folder / "backup"],
         "during agreement_report": ["agreement_report"],
         "during quality_report": ["quality_report"],
     }.items():

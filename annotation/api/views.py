@@ -1,10 +1,11 @@
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest
 
 from accounts.identity import Annotator
 from annotation.api.protocol import Body, json_call
-from annotation.errors import NotFound
+from annotation.errors import Forbidden, NotFound
 from annotation.languages import language_code
 from annotation.models import Note, Project
 from annotation.models.projects import DEFAULT_PROJECT
@@ -63,6 +64,11 @@ def _hold(body: Body) -> int:
 
 
 def _sender(request: HttpRequest, ticket: str) -> Annotator:
+    # An account's own ticket spares the question of how its project tells people apart.
+    if request.user.is_authenticated:
+        with suppress(Forbidden):
+            tickets.unseal(ticket, account := Annotator(request.user.pk))
+            return account
     found = rows(_PROJECT_OF_POOL, pool=tickets.pool_of(ticket))
     if not found:
         raise NotFound("This ticket belongs to no project.")

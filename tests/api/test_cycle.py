@@ -204,5 +204,5 @@ def test_the_number_of_queries_in_a_save(project, member):
         ticket, sent = person.next(hold=5)["pairs"][0]["ticket"], []
         with connection.execute_wrapper(lambda go, *query, sent=sent: sent.append(1) or go(*query)):
             assert person.save(ticket, hold=5).status_code == 200
-    # Three say who is asking. SQLite is in the same process, so there each write goes alone.
-    assert len(sent) == 3 + {"postgresql": 3, "sqlite": 10}[connection.vendor]
+    # Two say who is asking. SQLite is in the same process, so there each write goes alone.
+    assert len(sent) == 2 + {"postgresql": 3, "sqlite": 10}[connection.vendor]
