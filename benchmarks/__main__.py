@@ -91,6 +91,7 @@ def _measure(
             if not more.exists():
                 corpus.write_pairs(more, large.pairs, seed=1)
             cycle.crowd(large, options.crowd_seconds, more)
+            cycle.public_crowd(large, options.crowd_seconds, more)
     if "changes" in options.only:
         commands.changes(large)
     if "start" in options.only:

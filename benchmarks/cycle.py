@@ -28,7 +28,7 @@ with open_pool(english.pk) as pool:
 
 def throughput(site: Installation, cycles: int, languages: list[str]) -> None:
     ours, bare = Timings(), Timings()
-    with site.with_bare_view().serving() as twin:
+    with site.twin(DJANGO_SETTINGS_MODULE="benchmarks.settings").serving() as twin:
         names = corpus.ANNOTATORS[100:116]
         for turn in range(TURNS + 1):
             for timings, server in ((bare, twin), (ours, site)):
@@ -80,6 +80,18 @@ def crowd(site: Installation, seconds: int, more_pairs: Path) -> None:
         "during quality_report": ["quality_report"],
     }.items():
         _report(what, _during(site, people, command), goal_ms=500)
+
+
+def public_crowd(site: Installation, seconds: int, pairs: Path) -> None:
+    """Newcomers in one pool, whose work is screened most often, each at an address of their own."""
+    site.run("project", "open", "--access", "public")
+    site.run("import_pairs", pairs, "--project", "open", "--limit", 100_000)
+    with site.twin(OPUSPARCUS_PROXY_COUNT="1").serving() as twin:
+        people = [
+            Person(twin.url, "", "en", 5, "open", f"X-Forwarded-For: 10.0.{n // 250}.{n % 250}\r\n")
+            for n in range(len(corpus.ANNOTATORS))
+        ]
+        _report(f"as visitors, for {seconds} s", paced(people, 3, _for(seconds)), goal_ms=100)
 
 
 def _during(site: Installation, people: list[Person], command: list[object]) -> Timings:

@@ -53,10 +53,10 @@ class Installation(Site):
     def log_everyone_in(self) -> None:
         self.sessions: dict[str, str] = json.loads(self.python(_LOG_EVERYONE_IN))
 
-    def with_bare_view(self) -> "Installation":
+    def twin(self, **environment: str) -> "Installation":
         """The same database, for a second server."""
         twin = copy(self)
-        twin.environment = self.environment | {"DJANGO_SETTINGS_MODULE": "benchmarks.settings"}
+        twin.environment = self.environment | environment
         twin.log_everyone_in()
         return twin
 
@@ -90,7 +90,7 @@ class Installation(Site):
             raise SystemExit((self.folder / "errors.log").read_text())
 
     def person(self, name: str, language: str = "en", hold: int = 1) -> Person:
-        return Person(self.url, self.sessions[name], language, hold)
+        return Person(self.url, f"sessionid={self.sessions[name]}", language, hold)
 
 
 def _most_memory(process: psutil.Process) -> int:

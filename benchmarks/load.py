@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 import orjson
 
 CSRF_TOKEN = "b" * 32
+_VISITOR_COOKIE = re.compile(rb"visitor=[^;]+")
 
 
 @dataclass
@@ -35,10 +37,11 @@ class Timings:
 @dataclass
 class Person:
     url: str
-    session: str
+    cookie: str
     language: str = "en"
     hold: int = 1
-    ticket: str = ""
+    project: str = "default"
+    more_headers: str = ""
 
     async def connect(self) -> None:
         address = urlsplit(self.url)
@@ -48,27 +51,31 @@ class Person:
         body = orjson.dumps(fields)
         head = (
             f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
-            f"Cookie: sessionid={self.session}; csrftoken={CSRF_TOKEN}\r\n"
+            f"Cookie: {self.cookie}; csrftoken={CSRF_TOKEN}\r\n{self.more_headers}"
             f"X-CSRFToken: {CSRF_TOKEN}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         self.writer.write(head.encode() + body)
-        headers = (await self.reader.readuntil(b"\r\n\r\n")).lower()
-        length = int(headers.partition(b"content-length: ")[2].partition(b"\r")[0])
+        headers = await self.reader.readuntil(b"\r\n\r\n")
+        length = int(headers.partition(b"Content-Length: ")[2].partition(b"\r")[0])
         answer = await self.reader.readexactly(length)
-        if not headers.startswith(b"http/1.1 200"):
+        if not headers.startswith(b"HTTP/1.1 200"):
             raise OSError(answer)
+        if cookie := _VISITOR_COOKIE.search(headers):
+            self.cookie = cookie[0].decode()
         return orjson.loads(answer)
 
     async def ask(self) -> None:
-        answer = await self.post("/api/next/", language=self.language, hold=self.hold)
-        self.ticket = answer["pairs"][0]["ticket"]
+        wish = {"project": self.project, "language": self.language, "hold": self.hold}
+        self.pairs = (await self.post("/api/next/", **wish))["pairs"]
 
     async def rate(self) -> None:
-        label = random.choice("33444")
-        answer = await self.post(
-            "/api/annotations/", ticket=self.ticket, label=label, hold=self.hold
-        )
-        self.ticket = answer["pairs"][0]["ticket"]
+        """People mostly agree, or the quality checks would set visitors aside."""
+        if not self.pairs:
+            raise OSError("No pair was served.")
+        pair = self.pairs[0]
+        label = "123344"[len(pair["sentence1"]) % 6] if random.random() < 0.9 else "3"
+        answer = {"ticket": pair["ticket"], "label": label, "hold": self.hold}
+        self.pairs = (await self.post("/api/annotations/", **answer))["pairs"]
 
     async def call_bare_view(self) -> None:
         await self.post("/api/bare/")
