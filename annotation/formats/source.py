@@ -67,7 +67,7 @@ class Source:
                 line += count_line_ends(good) - (after_return and good[:1] == "\n")
             raise UserError(
                 f"{self.name}, line {line}: this is not {self._encoding.name.upper()} text. Name "
-                "the file's encoding with --encoding, such as --encoding windows-1252."
+                "the file's encoding, as in --encoding windows-1252."
             ) from None
 
     def lines(self) -> Iterator[str]:

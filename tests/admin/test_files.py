@@ -52,6 +52,7 @@ def test_columns_and_encoding_are_corrected_in_the_preview(lead):
     preview = upload(lead, "old;new;n\nCafé.;Coffee.;1\n".encode("cp1252"))
     assert "line 2: this is not UTF-8" in preview.text
     assert "--encoding" not in preview.text
+    assert "encoding, as in “Encoding” windows-1252." in preview.text
     path, chosen = preview.wsgi_request.path, {"encoding": "windows-1252", "language": "fr"}
     unclear = lead.post(path, chosen).text
     assert "not clear which column" in unclear
@@ -59,6 +60,12 @@ def test_columns_and_encoding_are_corrected_in_the_preview(lead):
     lead.post(path, GO | chosen | {"sentence1_column": "column2", "sentence2_column": "column1"})
     stored = Pair.objects.values_list("sentence1", "sentence2", "pool__language")
     assert stored.get() == ("Coffee.", "Café.", "fr")
+
+
+def test_long_cells_are_given_room_in_the_preview(lead):
+    preview = upload(lead, PAIRS + "3,Please take a seat by the window.,Sit there.\n").text
+    assert '<td dir="auto" class="long">Please take a seat by the window.</td>' in preview
+    assert '<td dir="auto">3</td>' in preview
 
 
 def test_bad_rows_are_shown_and_stop_the_import_unless_skipped(lead):
