@@ -8,8 +8,9 @@ import fcntl
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 
 from django.conf import settings
 
@@ -17,6 +18,8 @@ _PAUSE_FACTOR = 5
 _LONGEST_PAUSE_SECONDS = 1
 _POLL_SECONDS = 0.01
 _WORK_SECONDS = 0.04
+
+_may_pause = ContextVar("may pause", default=True)
 
 
 class Backlog:
@@ -62,11 +65,21 @@ def let_server_catch_up(spent: float) -> None:
 
 
 @contextmanager
-def pausing_for_server(holds_a_lock: Callable[[], bool]) -> Iterator[None]:
+def no_pausing() -> Iterator[None]:
+    """Around a lock that the server may be waiting for."""
+    token = _may_pause.set(False)
+    try:
+        yield
+    finally:
+        _may_pause.reset(token)
+
+
+@contextmanager
+def pausing_for_server() -> Iterator[None]:
     """Whatever the main thread computes inside, it stops now and then to let the server by."""
 
     def pause(*_: object) -> None:
-        if not holds_a_lock():
+        if _may_pause.get():
             let_server_catch_up(_WORK_SECONDS)
         signal.setitimer(signal.ITIMER_VIRTUAL, _WORK_SECONDS)
 

@@ -39,7 +39,7 @@ def _run(arguments: list[str]) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, get_commands
-    from django.db import Error, connection
+    from django.db import Error
 
     from annotation.errors import UserError
 
@@ -67,8 +67,7 @@ def _run(arguments: list[str]) -> None:
         else:
             installing.set_up()
             apply_changed_rules()  # in case a crash cut that short
-            pausing = pausing_for_server(lambda: connection.in_atomic_block)
-            with nullcontext() if command == "serve" else pausing:
+            with nullcontext() if command == "serve" else pausing_for_server():
                 execute_from_command_line()
     except UserError as error:
         sys.exit(str(error))

@@ -1,4 +1,5 @@
 import fcntl
+import signal
 import time
 from contextlib import closing
 
@@ -40,14 +41,29 @@ def test_a_command_waits_only_while_the_server_is_behind_and_never_for_ever(serv
     assert not pauses
 
 
-@pytest.mark.parametrize("holds_a_lock", [False, True])
-def test_any_computation_pauses_unless_it_holds_a_lock(server, pauses, holds_a_lock):
+def test_any_computation_pauses(server, pauses):
     server.show(True)
-    asked = []
-    with pacing.pausing_for_server(lambda: asked.append(1) or holds_a_lock):
-        while len(asked) < 2:
+    with pacing.pausing_for_server():
+        while not pauses:
             sum(range(1000))
-    assert bool(pauses) != holds_a_lock
+    assert sum(pauses) >= 0.19
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_pause_comes_while_writing_or_committing(server, pauses, monkeypatch):
+    def commit_as_the_timer_fires(commit=connection.commit):
+        signal.raise_signal(signal.SIGVTALRM)
+        commit()
+
+    server.show(True)
+    monkeypatch.setattr(pacing, "_WORK_SECONDS", 600)
+    monkeypatch.setattr(connection, "commit", commit_as_the_timer_fires)
+    with pacing.pausing_for_server():
+        with writing():
+            signal.raise_signal(signal.SIGVTALRM)
+        assert not pauses
+        signal.raise_signal(signal.SIGVTALRM)
+    assert pauses
 
 
 @pytest.mark.django_db(transaction=True)

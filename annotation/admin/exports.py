@@ -41,6 +41,11 @@ def _choice(values: Iterable[str], label: str | None = None) -> forms.ChoiceFiel
     return forms.ChoiceField(choices=choices, label=label)
 
 
+def _write_unless_empty(export: exports.Export, stream: IO[bytes], format: str) -> None:
+    if not export.write(stream, format):
+        raise UserError("There is nothing of that kind to export yet.")
+
+
 class ExportForm(forms.Form):
     """Each field is named after the command's option."""
 
@@ -88,7 +93,7 @@ class PairsForm(ExportForm):
     def write(self, stream: IO[bytes], **chosen: Any) -> None:
         consensus = exports.fitted_consensus(self.project, chosen["consensus"])
         export = exports.pair_export(self.project, chosen["language"], chosen["status"], consensus)
-        export.write(stream, chosen["format"])
+        _write_unless_empty(export, stream, chosen["format"])
 
 
 class AnnotationsForm(ExportForm):
@@ -99,7 +104,7 @@ class AnnotationsForm(ExportForm):
 
     def write(self, stream: IO[bytes], **chosen: Any) -> None:
         export = exports.annotation_export(self.project, chosen["language"], chosen["anonymise"])
-        export.write(stream, chosen["format"])
+        _write_unless_empty(export, stream, chosen["format"])
 
 
 class ReleaseForm(ExportForm):

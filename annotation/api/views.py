@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from accounts.identity import Annotator
 from annotation.api.protocol import Body, json_call
-from annotation.errors import Forbidden, NotFound
+from annotation.errors import NotFound
 from annotation.languages import language_code
 from annotation.models import Note, Project
 from annotation.models.projects import DEFAULT_PROJECT
@@ -44,8 +44,11 @@ def next_pairs(request: HttpRequest, body: Body) -> dict[str, Any]:
 def save_annotation(request: HttpRequest, body: Body) -> dict[str, Any]:
     ticket, label, hold = body.text("ticket"), body.text("label"), _hold(body)
     revision, age_ms = body.whole_number("revision"), int(body.number("age_ms"))
-    who = _sender(request, ticket)
-    serving = annotating.save_answer(ticket, who, label, hold, revision, age_ms)
+    account = _account_with(request, ticket)
+    who = account or _sender(request, ticket)
+    serving = annotating.save_answer(
+        ticket, who, label, hold, revision, age_ms, private_only=account is not None
+    )
     if who.is_visitor:
         serving = screening.after_answer(tickets.pool_of(ticket), who.user_id, serving)
     return _present(serving)
@@ -63,12 +66,16 @@ def _hold(body: Body) -> int:
     return 1 if hold is None else hold
 
 
-def _sender(request: HttpRequest, ticket: str) -> Annotator:
-    # An account's own ticket spares the question of how its project tells people apart.
+def _account_with(request: HttpRequest, ticket: str) -> Annotator | None:
+    """The logged-in person, if the ticket is theirs. That spares a query for its project."""
     if request.user.is_authenticated:
-        with suppress(Forbidden):
+        with suppress(tickets.NotYours):
             tickets.unseal(ticket, account := Annotator(request.user.pk))
             return account
+    return None
+
+
+def _sender(request: HttpRequest, ticket: str) -> Annotator:
     found = rows(_PROJECT_OF_POOL, pool=tickets.pool_of(ticket))
     if not found:
         raise NotFound("This ticket belongs to no project.")

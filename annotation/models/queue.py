@@ -16,7 +16,6 @@ class Hold(models.Model):
     browser = models.BigIntegerField()
     kind = models.SmallIntegerField(choices=Kind)
     served_ms = models.BigIntegerField()
-    # A person's holds in a pool all last until the latest of them expires.
     expires_ms = models.BigIntegerField()
 
     class Meta:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from accounts.identity import Annotator
 from annotation import clock
 from annotation.errors import Conflict, NotFound
-from annotation.models import Note
+from annotation.models import Note, Project
 from annotation.services import holds, picking, tickets
 from annotation.services.counting import Answer, PairState
 from annotation.services.editing import revise
@@ -46,10 +46,13 @@ def save_answer(
     hold: int = 1,
     revision: int | None = None,
     age_ms: int = 0,
+    private_only: bool = False,
 ) -> Serving:
     """Store an answer, or correct the one that this pair already has, and serve the next pairs."""
     ticket = tickets.unseal(sealed_ticket, who)
     with sit_down(tickets.pool_of(sealed_ticket), who, ticket.pair_id) as (pool, sitter):
+        if private_only and pool.access != Project.Access.PRIVATE:
+            raise tickets.NotYours
         label_code = pool.scale.code(label)
         pair = _pair_of(sitter, ticket)
         now = clock.now_ms()
@@ -102,12 +105,11 @@ def _serve(pool: OpenPool, sitter: Sitter, hold: int, now: int) -> Serving:
 
     holds.free_expired(pool, sitter, now)
     held, found = picking.held_and_open(pool, sitter, hold, now)
+    holds.renew_holds(pool, sitter, held, now)
     if found and len(held) < hold:
         taken = picking.mix_in_checks(pool, sitter, found)
         holds.take_holds(pool, sitter, taken, now)
         held += taken
-    elif held:
-        holds.renew_holds(pool, sitter, now)
 
     if not held and not found:
         waiting = picking.others_hold_pairs(pool, sitter)

@@ -12,6 +12,8 @@ from annotation.sql.statements import Frequent, rows, run, run_each, run_steps
 NEWCOMER_HOLD_SECONDS = 120
 # Room for a large class behind one address; dropping a hold never loses its answer.
 MAX_HOLDS_PER_ADDRESS = 300
+# Of a hold's length. Renewing at every answer would rewrite each hold once for every pair ahead.
+RENEWAL_SLACK = 0.01
 
 
 class HeldPair(NamedTuple):
@@ -21,6 +23,7 @@ class HeldPair(NamedTuple):
     sentence2: str
     kind: int
     served_ms: int
+    expires_ms: int  # 0 until it is held
 
 
 _RENEW = Frequent("""
@@ -29,13 +32,6 @@ WHERE annotator_id = :annotator AND browser = :browser AND pool_id = :pool
 """)
 _RELEASE = Frequent("""
 DELETE FROM annotation_hold WHERE pair_id = :pair AND annotator_id = :annotator
-""")
-# Adding 0 keeps the planner from looking for the maximum through the whole pool's expiry index.
-_CATCH_UP = Frequent("""
-UPDATE annotation_hold AS h SET expires_ms = (
-    SELECT MAX(expires_ms + 0) FROM annotation_hold
-    WHERE annotator_id = h.annotator_id AND browser = h.browser AND pool_id = :pool)
-WHERE pool_id = :pool AND expires_ms <= :now
 """)
 _TAKE = Frequent("""
 INSERT INTO annotation_hold (pool_id, pair_id, annotator_id, browser, kind, served_ms, expires_ms)
@@ -51,16 +47,16 @@ annotator_id = :annotator AND id <= (
 def free_expired(pool: OpenPool, sitter: Sitter, now: int) -> None:
     """Anyone's holds, not only the sitter's."""
     if sitter.any_hold_expired:
-        run(_CATCH_UP, pool=pool.id, now=now)
         _drop(pool, "expires_ms <= :now", now=now)
 
 
-def renew_holds(pool: OpenPool, sitter: Sitter, now: int) -> None:
-    run(_RENEW, expires_ms=_expiry(pool, sitter, now), **_holder(pool, sitter.who))
+def renew_holds(pool: OpenPool, sitter: Sitter, held: list[HeldPair], now: int) -> None:
+    expiry = _expiry(pool, sitter, now)
+    if any(abs(expiry - pair.expires_ms) > RENEWAL_SLACK * (expiry - now) for pair in held):
+        run(_RENEW, expires_ms=expiry, **_holder(pool, sitter.who))
 
 
 def take_holds(pool: OpenPool, sitter: Sitter, pairs: list[HeldPair], now: int) -> None:
-    """The person's older holds now last as long as these."""
     shared = _holder(pool, sitter.who) | {
         "served_ms": now,
         "expires_ms": _expiry(pool, sitter, now),

@@ -5,7 +5,7 @@ join over everything that the person has annotated.
 """
 
 import random
-from operator import itemgetter
+from typing import NamedTuple
 
 from annotation.models import Pair
 from annotation.models.annotations import Kind
@@ -25,14 +25,13 @@ _NOT_HELD_BY_ME = """
 (SELECT COUNT(*) FROM annotation_hold h WHERE h.pair_id = p.id AND h.annotator_id = :me) = 0
 """
 _MINE = "annotator_id = :me AND browser = :browser AND {table}.pool_id = :pool"
-# Each row of _NEXT is a HeldPair, then its part, its order there, and where that search started.
-_HELD_PART = -1  # the other two parts are named by their status
+_HELD_PART = -1  # the other two parts of _NEXT are named by their status
 _HELD = f"""
-SELECT {_TEXT}, h.kind, h.served_ms, {_HELD_PART}, h.id, 0
+SELECT {_TEXT}, h.kind, h.served_ms, h.expires_ms, {_HELD_PART}, h.id, 0
 FROM annotation_hold h JOIN annotation_pair p ON p.id = h.pair_id WHERE {_MINE.format(table="h")}
 """
 _OPEN = f"""
-SELECT {_TEXT}, {Kind.RATING}, CAST(:now AS bigint), p.status, p.position, {{bookmark}}
+SELECT {_TEXT}, {Kind.RATING}, CAST(:now AS bigint), 0, p.status, p.position, {{bookmark}}
 FROM annotation_pair p
 WHERE p.pool_id = :pool AND p.status = {{status}} AND p.position BETWEEN {{bookmark}} AND :last
   AND {HAS_FREE_PLACE} AND {_MY_ANSWERS} = 0 AND {_NOT_HELD_BY_ME}
@@ -91,6 +90,16 @@ SELECT {_TEXT} FROM annotation_pair p WHERE p.id = (
            WHERE p.id = r.pair_id AND {_MY_ANSWERS} = 1 AND {_NOT_HELD_BY_ME}) = 1
     ORDER BY r.id LIMIT 1)
 """)
+_PAIR_END = len(HeldPair._fields)
+
+
+class _Found(NamedTuple):
+    """A row of _NEXT, which has the pair's columns first."""
+
+    part: int
+    order: int  # a hold's id, or else the pair's position
+    bookmark: int
+    pair: HeldPair
 
 
 def held_and_open(
@@ -110,19 +119,18 @@ def held_and_open(
         hold=hold,
         now=now,
     )
+    ordered = sorted(
+        _Found._make((*row[_PAIR_END:], HeldPair._make(row[:_PAIR_END]))) for row in found
+    )
     held, half_done, unseen = (
-        sorted((row for row in found if row[-3] == part), key=itemgetter(-2))
+        [one for one in ordered if one.part == part]
         for part in (_HELD_PART, Pair.Status.STARTED, Pair.Status.UNSEEN)
     )
-    closed_through = half_done[0][-2] if half_done else sitter.last_half_done
+    closed_through = half_done[0].order if half_done else sitter.last_half_done
     advance_bookmark(pool, sitter.who, sitter.bookmark, closed_through)
     if unseen:
-        *_, position, pool_bookmark = unseen[0]
-        advance_pool_bookmark(pool, pool_bookmark, position)
-    return (
-        [HeldPair._make(row[:-3]) for row in held],
-        [HeldPair._make(row[:-3]) for row in half_done + unseen],
-    )
+        advance_pool_bookmark(pool, unseen[0].bookmark, unseen[0].order)
+    return [one.pair for one in held], [one.pair for one in half_done + unseen]
 
 
 def others_hold_pairs(pool: OpenPool, sitter: Sitter) -> bool:
@@ -156,5 +164,5 @@ def _random_extra(
     for first, last in ((pivot, highest), (lowest, pivot)):
         taken = [pair.pair_id for pair in chosen]
         if found := rows(query, **person, first=first, last=last, chosen=taken):
-            return HeldPair._make((*found[0], kind, now))
+            return HeldPair._make((*found[0], kind, now, 0))
     return None

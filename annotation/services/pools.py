@@ -18,6 +18,7 @@ class OpenPool:
     id: int
     scale: Scale
     project_id: int
+    access: str
     language: str
     visible_through: int
     per_pair: int
@@ -39,7 +40,7 @@ class OpenPool:
 
 RULE_COLUMNS = len(fields(OpenPool))
 RULES = Frequent("""
-SELECT o.id, j.scale_source, o.project_id, o.language, o.visible_through, j.per_pair,
+SELECT o.id, j.scale_source, o.project_id, j.access, o.language, o.visible_through, j.per_pair,
        j.hold_seconds, j.tie_breaker, j.check_rate, j.repeat_rate, j.repeat_gap,
        j.tutorial_pairs + j.entry_test_pairs > 0
        AND EXISTS (SELECT 1 FROM annotation_pair WHERE pool_id = o.id AND check_code IS NOT NULL)

@@ -46,7 +46,6 @@ LEFT JOIN annotation_seat s ON s.annotator_id = :me AND s.browser = :browser AND
 LEFT JOIN annotation_pair p ON p.id = :pair
 LEFT JOIN annotation_annotation a ON a.pair_id = p.id
 """)
-_PAIR_START = RULE_COLUMNS + 11
 
 
 def may_annotate(who: Annotator, leads: bool, assigned: list[str], language: str) -> bool:
@@ -61,8 +60,8 @@ def sit_down(pool_id: int, who: Annotator, pair_id: int = 0) -> Iterator[tuple[O
         person = {"me": who.user_id, "browser": who.browser}
         found = rows(_SITTER, pool=pool_id, pair=pair_id, now=clock.now_ms(), **person)
         pool = OpenPool.from_rules(found)
-        is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:_PAIR_START]
-        standing, training, quota, answered, bookmark, last_half_done, expired = state
+        is_active, is_superuser, role, assigned, *state = found[0][RULE_COLUMNS:]
+        standing, training, quota, answered, bookmark, last_half_done, expired, *of_pair = state
         if not is_active:
             raise Forbidden("Your account is closed.")
         leads = is_superuser or role == Membership.Role.LEAD
@@ -77,7 +76,7 @@ def sit_down(pool_id: int, who: Annotator, pair_id: int = 0) -> Iterator[tuple[O
             in_good_standing=standing not in Membership.NOT_COUNTING,
             lacks_training=pool.has_training and not is_trained,
             quota=quota,
-            pair=pair_states(row[_PAIR_START:] for row in found).get(pair_id),
+            pair=pair_states(row[-len(of_pair) :] for row in found).get(pair_id),
         )
         yield pool, sitter
 

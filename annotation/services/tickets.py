@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 _CONTENT = struct.Struct(">qqBq")
 
 
+class NotYours(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("This ticket was not given to you.")
+
+
 class Ticket(NamedTuple):
     pair_id: int
     text_hash: int  # after a restore, the same id may belong to another pair
@@ -46,7 +51,7 @@ def unseal(sealed: str, who: Annotator) -> Ticket:
         content = urlsafe_b64decode(sealed.partition(".")[2])
         return Ticket(*_CONTENT.unpack(_cipher().decrypt(content, _bound_to(pool_of(sealed), who))))
     except (InvalidTag, ValueError):
-        raise Forbidden("This ticket was not given to you.") from None
+        raise NotYours from None
 
 
 def _bound_to(pool_id: int, who: Annotator) -> list[bytes]:

@@ -1,14 +1,15 @@
 """Insert many rows that are given as one list for each column."""
 
 import io
+import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, cycle, groupby
 from typing import Any
 
-from django.db import connection
+from django.db import OperationalError, connection
 
 from annotation.sql.bulk import bulk_writing, join_import
 from annotation.sql.locks import giving_way, writing
@@ -18,6 +19,7 @@ Columns = dict[str, Sequence[Any]]
 
 # PostgreSQL gives a connection one core, and indexing takes longer than all the rest of an import.
 _CONNECTIONS = 2
+SIDE_BY_SIDE_FROM = 50_000  # rows
 _ID_LOCK = 0x696473  # any number that no other advisory lock uses
 _SQLITE_PARAMETERS = 999
 _COPY_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
@@ -34,21 +36,37 @@ def insert_chunks(
 
     Yields the size of each chunk once it is stored. `count` is the sum of those.
     """
-    if connection.vendor == "sqlite" or connection.in_atomic_block:
-        with bulk_writing():
-            yield from (_store(table, chunk) for chunk in chunks)
-        return
     with ExitStack() as stack:
-        writers = [stack.enter_context(_writer(project_id)) for _ in range(_CONNECTIONS)]
-        # An answer also shows that the import still had its turn when the writers joined it.
-        next_id = rows(_RESERVE_IDS, table=table, count=count)[0][0]
+        writers = _writers(stack, project_id) if count >= SIDE_BY_SIDE_FROM else []
+        if connection.vendor == "postgresql":
+            # An answer also shows that the import still had its turn when the writers joined it.
+            chunks = _numbered(chunks, rows(_RESERVE_IDS, table=table, count=count)[0][0])
+        if not writers:
+            with bulk_writing():
+                yield from (_store(table, chunk) for chunk in chunks)
+            return
         underway: deque[Future[int]] = deque()
         for writer, chunk in zip(cycle(writers), chunks):
-            ids = range(next_id, next_id := next_id + _length(chunk))
-            underway.append(writer.submit(_store, table, chunk | {"id": ids}))
-            if len(underway) > _CONNECTIONS:
+            underway.append(writer.submit(_store, table, chunk))
+            if len(underway) > len(writers):
                 yield underway.popleft().result()
         yield from (stored.result() for stored in underway)
+
+
+def _numbered(chunks: Iterable[Columns], next_id: int) -> Iterator[Columns]:
+    for chunk in chunks:
+        yield chunk | {"id": range(next_id, next_id := next_id + _length(chunk))}
+
+
+def _writers(stack: ExitStack, project_id: int) -> list[ThreadPoolExecutor]:
+    """As many as can be had. A server's thread gets none: it may outlive the right to start one."""
+    writers = []
+    in_command = threading.current_thread() is threading.main_thread()
+    if connection.vendor == "postgresql" and in_command and not connection.in_atomic_block:
+        with suppress(OperationalError):  # too many connections
+            for _ in range(_CONNECTIONS):
+                writers.append(stack.enter_context(_writer(project_id)))
+    return writers
 
 
 @contextmanager

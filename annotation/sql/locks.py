@@ -9,7 +9,7 @@ from typing import IO
 
 from django.db import connection, transaction
 
-from annotation.pacing import let_server_catch_up, longest_pause
+from annotation.pacing import let_server_catch_up, longest_pause, no_pausing
 from annotation.sql.statements import Frequent, few_round_trips, run
 
 _POOL_LOCKS = 0x706F6F  # any number that no other advisory lock uses
@@ -27,7 +27,7 @@ SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
 def writing() -> Iterator[None]:
     """A transaction that writes. Keep it short: on SQLite it is the only one."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
-        with transaction.atomic():
+        with no_pausing(), transaction.atomic():
             yield
         return
     # SQLite's own waiting is a sleep that grows to 100 ms, and a busy import can starve it.
@@ -67,8 +67,10 @@ def _others_are_writing() -> bool:
     return False
 
 
-def _turn_file() -> IO[bytes]:
-    return Path(f"{connection.settings_dict['NAME']}-turn").open("ab", buffering=0)
+@contextmanager
+def _turn_file() -> Iterator[IO[bytes]]:
+    with no_pausing(), Path(f"{connection.settings_dict['NAME']}-turn").open("ab", 0) as turn:
+        yield turn
 
 
 @contextmanager

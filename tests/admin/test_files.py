@@ -135,6 +135,9 @@ def test_downloads(project, lead, monkeypatch):
         "default/en.jsonl",
     ]
 
+    nothing = {"download": "pairs", "format": "csv", "consensus": "rule", "status": "discarded"}
+    assert b"nothing of that kind to export" in lead.get(EXPORT, nothing).content
+
     split = {"download": "release", "format": "jsonl", "consensus": "rule", "split": "on"}
     assert "cannot be split" in lead.get(EXPORT, split).text
     monkeypatch.setattr(exports, "MAX_ROWS", 1)

@@ -182,18 +182,29 @@ def test_a_crowd_is_not_scanned_but_a_place_that_opens_behind_it_is_found(projec
     assert member("late").next()["pairs"][0]["sentence1"] == "First 1"
 
 
-def test_taking_a_pair_keeps_the_older_ones_held(project, member, wait):
-    project.per_pair = 1
-    project.save()
+def test_any_call_renews_every_hold_for_as_long_as_the_project_now_says(project, member, wait):
+    Project.objects.update(per_pair=1)
     add_pairs(project, 2)
     slow, other = member("slow"), member("other")
     slow.next(hold=1)
-    wait(400)
-    slow.next(hold=2)
+    wait(590)
+    newer = slow.next(hold=2)["pairs"][1]
     wait(599)
     assert other.next()["state"] == "waiting"
-    wait(1)
-    assert len(other.next(hold=2)["pairs"]) == 2
+    Project.objects.update(hold_seconds=60)
+    assert len(slow.save(newer["ticket"]).json()["pairs"]) == 1
+    wait(60)
+    assert other.next()["pairs"][0]["sentence1"] == "First 1"
+
+
+def test_an_accounts_ticket_is_refused_once_the_project_is_public(project, member):
+    add_pairs(project, 2)
+    person = member("a")
+    ticket = person.ticket()
+    Project.objects.update(access="public")
+    assert person.save(ticket).status_code == 403
+    assert person.save(person.ticket()).status_code == 200
+    assert Annotation.objects.get().annotator != person.user
 
 
 @pytest.mark.django_db(transaction=True)

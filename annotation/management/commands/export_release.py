@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from annotation.errors import UserError
 from annotation.management.base import ProjectCommand
 from annotation.reports import exports
+from annotation.reports.wording import counted
 
 
 class Command(ProjectCommand):
@@ -60,8 +61,9 @@ class Command(ProjectCommand):
             for file in Path(draft).iterdir():
                 file.rename(folder / file.name)
         for about in release.files:
-            self.stdout.write(f"{folder / about.name}: {about.pairs:,} pairs")
-        self.stdout.write(f"Beside them: {release.annotations.total():,} annotations and README.md")
+            self.stdout.write(f"{folder / about.name}: {counted(about.pairs, 'pair')}")
+        annotations = counted(release.annotations.total(), "annotation")
+        self.stdout.write(f"Beside them: {annotations} and README.md")
         if missing := [name for name in ("source", "licence") if not getattr(project, name)]:
             setting = " ".join(f"--{name} TEXT" for name in missing)
             self.stderr.write(

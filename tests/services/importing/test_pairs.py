@@ -34,6 +34,7 @@ def tiny_steps(monkeypatch):
         monkeypatch.setattr(module, "ROWS_PER_TRANSACTION", 3)
     for module in (pairs, storing):
         monkeypatch.setattr(module, "BLOCK_SIZE", 4)
+    monkeypatch.setattr(bulk_insert, "SIDE_BY_SIDE_FROM", 10)
     monkeypatch.setattr(choosing, "ROWS_AT_ONCE", 3)
     monkeypatch.setattr(spool, "KEYS_AT_ONCE", 4)
     monkeypatch.setattr(duplicates, "LOOK_UP_LIMIT", 4)
@@ -194,9 +195,20 @@ def test_one_import_at_a_time_in_a_project(project, file_of):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_chunks_stored_side_by_side_keep_the_order_of_the_file(project, load, tiny_steps):
-    load(*numbered(40))
-    load(*numbered(60, 41))
+@pytest.mark.parametrize("spare_connections", [0, 1, 2])
+def test_chunks_stored_side_by_side_keep_the_order_of_the_file(
+    project, load, tiny_steps, monkeypatch, spare_connections
+):
+    spare, join = iter(range(spare_connections)), bulk_insert.join_import
+
+    def join_if_there_is_room(project_id):
+        if next(spare, None) is None:
+            raise OperationalError("too many connections")
+        join(project_id)
+
+    monkeypatch.setattr(bulk_insert, "join_import", join_if_there_is_room)
+    load(*numbered(55))
+    load(*numbered(60, 56))
     assert stored("position") == list(range(1, 61))
     assert stored() == [str(number) for number in range(1, 61)]
     assert add_pairs(project, 1)[0].pk > Pair.objects.get(external_id="60").pk
