@@ -82,10 +82,11 @@ def _measure(
         if "pages" in options.only:
             pages.pages(large)
         if "cycle" in options.only:
-            cycle.flatness(small, large, cycles=500)
+            # Together these use up nine tenths of the small installation's English pairs.
+            cycle.flatness(small, large, cycles=300)
             for site in (small, large):
                 cycle.throughput(site, 4000, list(corpus.LANGUAGES))
-                cycle.throughput(site, 4000, ["en"])
+                cycle.throughput(site, 2500, ["en"])
         if "crowd" in options.only:
             more = files / "more-pairs.tsv"
             if not more.exists():
