@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,10 @@ _RATINGS = f"""
 SELECT {_COLUMNS}, COALESCE(a.made_ms, 0), {NO_CHECK} FROM annotation_annotation a
 WHERE a.pair_id IN :pairs AND a.kind = {Kind.RATING}
 """
+_STANDINGS = """
+SELECT user_id, standing FROM annotation_membership
+WHERE project_id = :project AND user_id IN :users
+"""
 
 
 def judge_recent_work(project: Project, user_id: int) -> Judgement:
@@ -76,7 +81,7 @@ def judge_recent_work(project: Project, user_id: int) -> Judgement:
 
 def _latest(seats: Iterable[SeatKey], wanted: int) -> list[Found]:
     return [
-        Found(*row)
+        Found._make(row)
         for annotator, browser, pool in seats
         for row in rows(_LATEST, annotator=annotator, browser=browser, pool=pool, wanted=wanted)
         if row[4] in SERVED_KINDS
@@ -86,11 +91,12 @@ def _latest(seats: Iterable[SeatKey], wanted: int) -> list[Found]:
 def _on_the_same_pairs(answers: list[Found]) -> list[Found]:
     # Everyone answers a check pair, so its annotations grow with the project.
     pairs = {found.pair for found in answers if found.right == NO_CHECK}
-    return [Found(*row) for row in rows(_RATINGS, pairs=sorted(pairs))]
+    return list(map(Found._make, rows(_RATINGS, pairs=sorted(pairs))))
 
 
 def _judge(project: Project, user_id: int, window: set[Found]) -> Judgement:
-    user, browser, pool, pair, kind, label, made_ms, right = np.array(sorted(window)).T
+    table = np.fromiter(chain.from_iterable(sorted(window)), np.int64).reshape(len(window), -1)
+    user, browser, pool, pair, kind, label, made_ms, right = table.T
     users, person = np.unique(user, return_inverse=True)
     new_browser = np.diff(user, prepend=user[0]) | np.diff(browser, prepend=browser[0])
     answers = Answers(
@@ -104,10 +110,9 @@ def _judge(project: Project, user_id: int, window: set[Found]) -> Judgement:
         made_ms=made_ms,
         timed=made_ms > 0,
     )
-    barred = project.memberships.filter(
-        user__in=users.tolist(), standing__in=Membership.NOT_COUNTING
-    )
-    excluded = np.isin(users, list(barred.values_list("user_id", flat=True)))
+    standings = rows(_STANDINGS, project=project.pk, users=users.tolist())
+    barred = [key for key, standing in standings if standing in Membership.NOT_COUNTING]
+    excluded = np.isin(users, barred)
     found = assess(project.scale, answers, excluded)
     suspects = users[found.flagged & ~excluded & (users != user_id)]
     subject = int(np.searchsorted(users, user_id))

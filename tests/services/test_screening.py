@@ -1,4 +1,5 @@
 import random
+import threading
 
 import pytest
 from django.db import connection
@@ -9,10 +10,12 @@ from accounts.models import User
 from annotation import clock
 from annotation.models import Annotation, Membership
 from annotation.reports import recent_work
-from annotation.services import reviewing
+from annotation.services import reviewing, screening
 from annotation.services.screening import screen_visitor
+from annotation.services.spare_time import SpareTime
 from tests.builders import add_member, add_pairs
 from tests.crowds import add_crowd, always_good, at_random, careful
+from tests.trials.programs import wait_until
 
 
 class Browser:
@@ -84,6 +87,38 @@ def test_a_hasty_visitor_is_set_aside_until_a_lead_undoes_it(work, project):
     work([browser], 20, ms=200)
     assert set_aside() == []
     assert Annotation.objects.counted().count() == 40
+
+
+@pytest.mark.django_db(transaction=True)
+def test_in_a_crowd_the_answer_does_not_wait_for_the_screening(work, monkeypatch):
+    released, screened = threading.Event(), []
+
+    def screen_when_released(*visitor):
+        released.wait(60)
+        screened.append(screen_visitor(*visitor))
+
+    later = SpareTime(screen_when_released)
+    monkeypatch.setattr(screening, "_later", later)
+    monkeypatch.setattr(screening, "CROWD", 0)
+    browser = Browser("192.0.2.1")
+    work([browser], 30, ms=200)
+    assert (browser.serving["state"], set_aside()) == ("ready", [])
+    thread = later.thread
+    released.set()
+    thread.join()
+    assert screened == [True, False]  # those due at 20, 25 and 30 answers have become one
+    work([browser], 1)
+    assert browser.serving["notice"] == "excluded"
+
+
+def test_background_work_goes_on_after_a_failure_and_starts_again(caplog):
+    done = []
+    later = SpareTime(lambda text: done.append(int(text)))
+    for texts in ("1x2", "3"):
+        for text in texts:
+            later.add(text)
+        wait_until(lambda: later.thread is None)
+    assert done == [1, 2, 3] and "ValueError" in caplog.text
 
 
 def test_a_class_behind_one_address_is_not_set_aside_even_with_a_hasty_pupil(work):
