@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
-from subprocess import Popen
 
 from benchmarks import corpus
 from benchmarks.installation import Installation
 from benchmarks.load import Person, Timings, flat_out, paced
+from benchmarks.pages import open_reports
 from benchmarks.table import row
 
 # Compared runs take turns, so that a change in the machine's speed meets both alike.
@@ -78,8 +80,10 @@ def crowd(site: Installation, seconds: int, more_pairs: Path) -> None:
         "during a backup": ["backup", site.folder / "backup"],
         "during agreement_report": ["agreement_report"],
         "during quality_report": ["quality_report"],
+        "during export_release": ["export_release", "busy-release"],
     }.items():
-        _report(what, _during(site, people, command), goal_ms=500)
+        _report(what, _during(people, partial(site.time, *command)), goal_ms=500)
+    _report("while a lead opens the reports", _during(people, partial(open_reports, site)), 500)
 
 
 def public_crowd(site: Installation, seconds: int, pairs: Path) -> None:
@@ -94,22 +98,17 @@ def public_crowd(site: Installation, seconds: int, pairs: Path) -> None:
         _report(f"as visitors, for {seconds} s", paced(people, 3, _for(seconds)), goal_ms=100)
 
 
-def _during(site: Installation, people: list[Person], command: list[object]) -> Timings:
-    started: list[Popen[bytes]] = []
-
-    def running() -> bool:
-        if not started:  # only once everyone has connected
-            started.append(site.start(*command))
-        return started[0].poll() is None
-
-    timings = paced(people, 3, running)
-    site.require_success(started[0].returncode)
+def _during(people: list[Person], work: Callable[[], object]) -> Timings:
+    with ThreadPoolExecutor(1) as beside:
+        started = cache(partial(beside.submit, work))  # only once everyone has connected
+        timings = paced(people, 3, lambda: not started().done())
+        started().result()
     return timings
 
 
 def _for(seconds: int) -> Callable[[], bool]:
-    end = time.monotonic() + seconds
-    return lambda: time.monotonic() < end
+    start = cache(time.monotonic)  # only once everyone has connected
+    return lambda: time.monotonic() < start() + seconds
 
 
 def _report(when: str, timings: Timings, goal_ms: int) -> None:

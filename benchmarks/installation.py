@@ -63,7 +63,7 @@ class Installation(Site):
     def python(self, code: str) -> str:
         return self.run("shell", "--no-imports", "--verbosity", "0", "--command", code).stdout
 
-    def start(self, *arguments: object) -> "subprocess.Popen[bytes]":
+    def _start(self, *arguments: object) -> "subprocess.Popen[bytes]":
         with (self.folder / "errors.log").open("w") as errors:
             return subprocess.Popen(
                 self.arguments(*arguments),
@@ -77,17 +77,14 @@ class Installation(Site):
     def time(self, *arguments: object) -> Cost:
         """The whole command as a user waits for it, start-up included."""
         start = time.perf_counter()
-        process = self.start(*arguments)
+        process = self._start(*arguments)
         with ThreadPoolExecutor(1) as watcher:
             together = watcher.submit(_most_memory, psutil.Process(process.pid))
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
-        self.require_success(status)
-        return Cost(seconds, max(usage.ru_maxrss * 1024, together.result()) / 2**20)
-
-    def require_success(self, status: int) -> None:
         if status:
             raise SystemExit((self.folder / "errors.log").read_text())
+        return Cost(seconds, max(usage.ru_maxrss * 1024, together.result()) / 2**20)
 
     def person(self, name: str, language: str = "en", hold: int = 1) -> Person:
         return Person(self.url, f"sessionid={self.sessions[name]}", language, hold)

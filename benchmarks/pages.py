@@ -38,10 +38,20 @@ def pages(site: Installation) -> None:
         row(f"Then `{path}`", f"{times[path]:.2f} s")
 
 
-def _crawl(site: Installation, starts: list[str]) -> dict[str, float]:
-    """The better of two loads, for one page of each kind."""
+def open_reports(site: Installation) -> None:
+    for report in ("agreement", "activity", "quality"):
+        _as_admin(site).get(f"{site.url}/admin/p/default/{report}/").raise_for_status()
+
+
+def _as_admin(site: Installation) -> requests.Session:
     browser = requests.Session()
     browser.cookies["sessionid"] = site.sessions[ADMIN]
+    return browser
+
+
+def _crawl(site: Installation, starts: list[str]) -> dict[str, float]:
+    """The better of two loads, for one page of each kind."""
+    browser = _as_admin(site)
     waiting, kinds, times = deque(starts), {_kind(path) for path in starts}, {}
     while waiting:
         path = waiting.popleft()
