@@ -22,7 +22,7 @@ _CONNECTIONS = 2
 SIDE_BY_SIDE_FROM = 50_000  # rows
 _ID_LOCK = 0x696473  # any number that no other advisory lock uses
 _SQLITE_PARAMETERS = 999
-_COPY_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
+_NULL = "\\N"
 _RESERVE_IDS = f"""
 SELECT setval(ids, nextval(ids) + :count - 1) - :count + 1
 FROM (SELECT pg_get_serial_sequence(:table, 'id') AS ids, pg_advisory_xact_lock({_ID_LOCK})) AS turn
@@ -91,7 +91,6 @@ def _length(chunk: Columns) -> int:
 
 
 def insert_columns(table: str, columns: Columns) -> None:
-    """Each column holds texts, or else numbers, truth values and None."""
     names = ", ".join(columns)
     send_writes()
     with connection.cursor() as cursor:
@@ -115,11 +114,13 @@ def insert_columns(table: str, columns: Columns) -> None:
 
 
 def _as_copy_text(values: Sequence[Any]) -> Sequence[str]:
-    if not isinstance(values[0], str):
-        return ["\\N" if value is None else str(value) for value in values]
-    joined = "\0".join(values)
-    if not any(character in joined for character, _ in _COPY_ESCAPES):
+    kinds = set(map(type, values))
+    if str not in kinds:
+        return [_NULL if value is None else str(value) for value in values]
+    if kinds == {str} and _escaped(joined := "".join(values)) == joined:
         return values
-    for character, escape in _COPY_ESCAPES:
-        joined = joined.replace(character, escape)
-    return joined.split("\0")
+    return [_NULL if value is None else _escaped(str(value)) for value in values]
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")

@@ -1,11 +1,9 @@
 """Copy every row between an SQLite file and PostgreSQL. Both have the current schema."""
 
-import io
 import os
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from django.apps import apps
 from django.core.management.color import no_style
@@ -14,10 +12,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import DateTimeField, Model
 
 from annotation.sql.bulk import snapshot
+from annotation.sql.bulk_insert import insert_columns
 from annotation.sql.statements import Row, run
 
 _CHUNK_ROWS = 5000
-_COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
 def copy_postgres_to(file: BaseDatabaseWrapper) -> None:
@@ -31,7 +29,7 @@ def copy_postgres_to(file: BaseDatabaseWrapper) -> None:
         for model in _models():
             fields = model._meta.concrete_fields
             has_times = any(isinstance(field, DateTimeField) for field in fields)
-            insert = f"INSERT INTO {_table(model)} ({_columns(model)})"
+            insert = f"INSERT INTO {_table(model)} ({', '.join(_columns(model))})"
             with file.cursor() as cursor:
                 cursor.execute(f"DELETE FROM {_table(model)}")  # what the migrations put there
                 for chunk in _chunks(connection, model):
@@ -48,11 +46,8 @@ def replace_postgres_with(file: BaseDatabaseWrapper) -> None:
         cursor.execute(f"TRUNCATE {', '.join(map(_table, _models()))}")
         for model in _models():
             for chunk in _chunks(file, model):
-                lines = "".join("\t".join(map(_copy_text, row)) + "\n" for row in chunk)
-                with connection.wrap_database_errors:
-                    cursor.copy_expert(
-                        f"COPY {_table(model)} ({_columns(model)}) FROM STDIN", io.StringIO(lines)
-                    )
+                columns = zip(_columns(model), zip(*chunk, strict=True), strict=True)
+                insert_columns(_table(model), dict(columns))
         for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
             cursor.execute(statement)
     run(f"ANALYZE {', '.join(map(_table, _models()))}")
@@ -67,13 +62,13 @@ def _table(model: type[Model]) -> str:
     return f'"{model._meta.db_table}"'
 
 
-def _columns(model: type[Model]) -> str:
-    return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
+def _columns(model: type[Model]) -> list[str]:
+    return [f'"{field.column}"' for field in model._meta.concrete_fields]
 
 
 def _chunks(database: BaseDatabaseWrapper, model: type[Model]) -> Iterator[list[Row]]:
     with database.chunked_cursor() as cursor:
-        cursor.execute(f"SELECT {_columns(model)} FROM {_table(model)}")
+        cursor.execute(f"SELECT {', '.join(_columns(model))} FROM {_table(model)}")
         while chunk := cursor.fetchmany(_CHUNK_ROWS):
             yield chunk
 
@@ -81,11 +76,3 @@ def _chunks(database: BaseDatabaseWrapper, model: type[Model]) -> Iterator[list[
 def _with_sqlite_times(row: Row, file: BaseDatabaseWrapper) -> Row:
     adapt = file.ops.adapt_datetimefield_value
     return tuple(adapt(value) if isinstance(value, datetime) else value for value in row)
-
-
-def _copy_text(value: Any) -> str:
-    if value is None:
-        return "\\N"
-    if isinstance(value, bytes):
-        return f"\\\\x{value.hex()}"
-    return value.translate(_COPY_ESCAPES) if isinstance(value, str) else str(value)
