@@ -82,11 +82,11 @@ def _measure(
         if "pages" in options.only:
             pages.pages(large)
         if "cycle" in options.only:
-            # Together these use up nine tenths of the small installation's English pairs.
+            # More cycles could empty a pool of the small installation: people go at uneven speeds.
             cycle.flatness(small, large, cycles=300)
             for site in (small, large):
-                cycle.throughput(site, 4000, list(corpus.LANGUAGES))
-                cycle.throughput(site, 2500, ["en"])
+                for languages in (list(corpus.LANGUAGES), ["en"]):
+                    cycle.throughput(site, 2500, languages)
         if "crowd" in options.only:
             more = files / "more-pairs.tsv"
             if not more.exists():

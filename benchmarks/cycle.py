@@ -42,7 +42,7 @@ def throughput(site: Installation, cycles: int, languages: list[str]) -> None:
     row(
         f"16 annotators in {', '.join(languages)}; {site.pairs:,} pairs",
         f"{ours.per_second:.0f}/s, {ratio:.2f} of the bare view's {bare.per_second:.0f}/s;"
-        f" {len(ours.errors)} errors",
+        f" {ours.failures}",
         "0.75, no errors",
         ratio >= 0.75 and not ours.errors,
     )
@@ -116,7 +116,7 @@ def _report(when: str, timings: Timings, goal_ms: int) -> None:
     row(
         f"500 annotators, every 3 s, {when}",
         f"p99 {p99:.0f} ms, median {timings.percentile_ms(50):.0f} ms;"
-        f" {len(timings.errors)} errors in {len(timings.seconds):,} saves",
+        f" {timings.failures} in {len(timings.seconds):,} saves",
         f"p99 {goal_ms} ms, no errors",
         p99 < goal_ms and not timings.errors,
     )

@@ -28,6 +28,10 @@ class Timings:
     def percentile_ms(self, percent: float) -> float:
         return 1000 * sorted(self.seconds)[int(percent / 100 * (len(self.seconds) - 1))]
 
+    @property
+    def failures(self) -> str:
+        return f"{len(self.errors)} errors" + (f" such as {self.errors[0]}" if self.errors else "")
+
     def add(self, other: "Timings") -> None:
         self.seconds += other.seconds
         self.errors += other.errors
